@@ -22,12 +22,13 @@ SEALED = "the installation is sealed; run `anima unlock`"
 class Question(BaseModel):
     """Every question is answered with a report.
 
-    `settle` and `reach` first wait a moment for `position`: for all its work, or only for the log to be read.
+    `reach`, `settle` and `finish` first wait a moment for `position`: for the log to be read, for all that follows from
+    it, or for the chores too that change no answer.
     `replay` first drops derived state. `reinforce` gives ingest a command: a Reinforcement, in JSON.
     `present` tells succession that the owner is here.
     """
 
-    verb: Literal["status", "reach", "settle", "digest", "replay", "reinforce", "present"] = "status"
+    verb: Literal["status", "reach", "settle", "finish", "digest", "replay", "reinforce", "present"] = "status"
     command: str = ""
     position: int = 0
     vectors: bool = False

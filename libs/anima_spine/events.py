@@ -90,7 +90,7 @@ def decode(position: int, data: bytes, trace: str = "") -> Entry:
         body = log.CommitBody.FromString(commit.body)
     except DecodeError:
         raise Damaged(f"the log's message at position {position} is not a commit") from None
-    if body.format != FORMAT or any(SCHEMAS.get(event.name) != event.schema for event in body.events):
+    if body.format != FORMAT or any(SCHEMAS.get(event.name) != event.schema for event in body.events[:]):
         raise Damaged(f"the commit at position {position} is damaged, or was written by a newer release of Anima")
     return Entry(position, body, hashlib.sha256(commit.body).digest(), commit.signature, trace)
 

@@ -1,11 +1,12 @@
 """A session that folds both the log and the vector stream into a model in memory."""
 
+import asyncio
 from abc import abstractmethod
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
-from anima.errors import Damaged
 from anima.log.v1 import log_pb2 as log
-from anima_spine import events, precedence, tasks, telemetry
+from anima_spine import precedence, tasks, telemetry
 from anima_spine.keyring import Keyring
 from anima_spine.progress import Progress
 from anima_spine.service import Session, Surroundings
@@ -20,10 +21,10 @@ class Follower(Session):
         self._name, self._subject = name, f"{model}.>"
         self._turns = tasks.Turns()
         self._precedence = precedence.Precedence(self.bus.log, None if name == "recall" else self.control)
-        # Of what is being folded: when its commit was written, and the tag of its vectors' model.
-        self.written_at, self.model = 0.0, ""
+        # Of what is being folded: when its commit was written and whether amid a large import, and its vectors' model.
+        self.written_at, self.in_bulk, self.model = 0.0, False, ""
 
-    def wants(self, event: log.Event) -> bool:
+    def wants(self, scope: str, event: log.Event) -> bool:
         """If not, it is folded without being opened."""
         return True
 
@@ -35,7 +36,8 @@ class Follower(Session):
     def holds(self, key: int) -> bool: ...
 
     @abstractmethod
-    def embed(self, key: int, vectors: log.Vectors) -> None: ...
+    def embed(self, vectors: dict[int, log.Vectors]) -> None:
+        """By key."""
 
     @property
     def position(self) -> int:
@@ -44,31 +46,48 @@ class Follower(Session):
     async def reach(self, position: int) -> None:
         await self.progress.reach(position)
 
+    def chores(self) -> Iterator[None]:
+        """Steps of work that would else be done when a call first needs it."""
+        return iter(())
+
     async def settle(self, position: int) -> None:
         await self.progress.reach(position)
         head = await self.bus.vectors.head(self._subject)
         await self.progress.reach(await self.bus.log.head())  # Else those vectors could wait for an import to end.
         await self._vectors.reach(head)
 
+    async def finish(self) -> None:
+        for _ in self.chores():
+            await self._turns.take()
+
     async def follow(self) -> None:
         await tasks.together(self._follow_log(), self._follow_vectors())
 
-    async def fold(self, scoped: list[tuple[str, log.Event]]) -> None:
-        await self.keyring.load(event.key for _, event in scoped)
+    async def do_chores(self) -> None:
+        while True:
+            await asyncio.sleep(precedence.POLICY.look_seconds)
+            position = self.progress.position
+            await tasks.at_leisure(self.chores())
+            await self.progress.trail(position + 1)
+
+    async def fold(self, scoped: Iterable[tuple[str, log.Event]]) -> None:
+        """Their keys must have been loaded."""
         for scope, event in scoped:
-            if retired := self.evolve(scope, event, self.keyring.open(event, scope) if self.wants(event) else None):
+            payload = self.keyring.open(event, scope) if self.wants(scope, event) else None
+            if retired := self.evolve(scope, event, payload):
                 self.keyring.drop([retired])
-            await self._turns.take()
+            if self._turns.due():
+                await self._turns.take()
 
     async def _follow_log(self) -> None:
         async for entries in self.bus.follow_log(self.progress.position):
             await self.keyring.load_for(entries)
             for entry in entries:
-                while precedence.batched(entry) and not self.progress.awaited and await self._precedence.must_wait():
-                    await self.progress.rest(precedence.POLICY.look_seconds)
+                await self._precedence.give_way(entry, self.progress)
                 self.written_at = entry.body.at_ms / 1000
+                self.in_bulk = self._precedence.deep_in_bulk(entry)
                 with telemetry.span(f"{self._name}.index", entry.trace, events=len(entry.body.events)):
-                    await self.fold([(entry.body.scope, event) for event in entry.body.events])
+                    await self.fold(zip(repeat(entry.body.scope), entry.body.events[:]))
                 self.progress.advance(entry.position)
 
     async def _follow_vectors(self) -> None:
@@ -78,9 +97,6 @@ class Follower(Session):
                 await self.progress.trail(batch.position)
                 self.model = batch.model
                 with telemetry.span(f"{self._name}.vectors", delivery.trace, vectors=len(batch.items)):
-                    for item in batch.items:
-                        if self.holds(item.key) and (key := self.keyring.key(item.key)):
-                            with suppress(Damaged):  # Ghost makes it again.
-                                self.embed(item.key, events.open_vectors(item, key, batch.model))
-                        await self._turns.take()
+                    self.embed(self.keyring.open_vectors(batch, self.holds))
                 self._vectors.advance(delivery.position)
+                await self._turns.take()

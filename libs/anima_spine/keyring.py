@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +10,13 @@ import grpc
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from google.protobuf.message import Message as Proto
 
-from anima.errors import Unavailable
+from anima.errors import Damaged, Unavailable
 from anima.keys.v1 import keys_pb2 as keys
 from anima.log.v1 import log_pb2 as log
 from anima.transport import Line
 from anima_spine import events
 from anima_spine.caller import Caller
-from anima_spine.sealing import BLOCK_KEYS, DESTROYED, slot
+from anima_spine.sealing import BLOCK_KEYS, DESTROYED, KEY_BYTES, slot
 
 CALL_SECONDS = 30
 FETCH_BLOCKS = 256
@@ -86,17 +86,29 @@ class Keyring:
             self._keep((await self._vault.call(keys.FetchRequest(blocks=missing[start : start + FETCH_BLOCKS]))).blocks)
 
     async def load_for(self, entries: Iterable[events.Entry]) -> None:
-        await self.load(event.key for entry in entries for event in entry.body.events)
+        await self.load(event.key for entry in entries for event in entry.body.events[:])
 
     def key(self, key_id: int) -> bytes | None:
         """None once it is destroyed."""
-        key = bytes(self._blocks[key_id // BLOCK_KEYS][slot(key_id)])
+        start = key_id % BLOCK_KEYS * KEY_BYTES
+        key = bytes(self._blocks[key_id // BLOCK_KEYS][start : start + KEY_BYTES])
         return None if key == DESTROYED else key
 
     def open(self, event: log.Event, scope: str) -> bytes | None:
         """The payload, or None for a tombstone or a forgotten record."""
-        key = self.key(event.key) if event.key else None
+        key = self.key(key_id) if (key_id := event.key) else None
         return events.open_event(event, scope, key) if key else None
+
+    def open_vectors(self, batch: log.VectorBatch, wanted: Callable[[int], bool]) -> dict[int, log.Vectors]:
+        """By key. One that does not open is left out, and Ghost makes it again."""
+        found, model = {}, batch.model
+        for item in batch.items[:]:
+            if wanted(key_id := item.key) and (key := self.key(key_id)):
+                try:
+                    found[key_id] = events.open_vectors(item, key, model)
+                except Damaged:
+                    continue
+        return found
 
     async def take(self, scope: str, domain: log.Domain) -> tuple[int, bytes]:
         """A key that is already on disk and was never used."""

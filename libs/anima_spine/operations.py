@@ -41,6 +41,7 @@ class Operations:
 
     async def settle(self, request: api.SettleRequest, caller: Caller) -> api.SettleResponse:
         await self._settle()
+        await self._control.wait(Question(verb="finish"), ("recall", "graph"))
         return api.SettleResponse()
 
     async def _settle(self) -> None:

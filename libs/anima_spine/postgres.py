@@ -10,10 +10,10 @@ import asyncpg
 
 from anima.errors import Unavailable
 from anima_spine import tasks, telemetry
-from anima_spine.bus import Bus
 from anima_spine.events import Entry
+from anima_spine.precedence import Precedence
 from anima_spine.progress import Progress
-from anima_spine.settings import Settings
+from anima_spine.service import Surroundings
 
 logger = logging.getLogger("anima.postgres")
 
@@ -31,8 +31,10 @@ class Projection(ABC):
     name: ClassVar[str]
     tables: ClassVar[str]
 
-    def __init__(self, settings: Settings, bus: Bus, *, rebuild: bool) -> None:
+    def __init__(self, surroundings: Surroundings, *, rebuild: bool) -> None:
+        settings, bus = surroundings.settings, surroundings.bus
         self._settings, self._bus, self._rebuild = settings, bus, rebuild
+        self._precedence = Precedence(bus.log, surroundings.control)
         self._schema = f"anima_{settings.secret('installation')}_{self.name}"
         self._hurry = asyncio.Event()
         self._connection: asyncpg.Connection | None = None
@@ -110,7 +112,7 @@ class Projection(ABC):
 
     async def _follow(self) -> None:
         async for entries in self._bus.follow_log(self.progress.position):
-            last = entries[-1]
+            await self._precedence.give_way(last := entries[-1], self.progress)
             async with self.turn, (connection := self.connection).transaction():
                 moved = await connection.execute(
                     "UPDATE checkpoint SET position = $1, hash = $2 WHERE position = $3",

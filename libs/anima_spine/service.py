@@ -23,7 +23,7 @@ from anima_spine.keyring import Keyring, VaultLine
 from anima_spine.settings import Settings
 
 START_SECONDS = 60.0
-CATCH_UP_SECONDS = 30.0
+STALL_SECONDS = 30.0
 SETTLE_SECONDS = 1.0
 RETRY_SECONDS = 0.25
 
@@ -72,6 +72,10 @@ class Session(ABC):
     async def settle(self, position: int) -> None:
         await self.reach(position)
 
+    async def finish(self) -> None:
+        """Does now what it has put off, which changes no answer."""
+        await asyncio.sleep(0)
+
     async def command(self, question: Question) -> None:
         raise Invalid(f"this service does not take {question.verb}")
 
@@ -114,9 +118,11 @@ class Runner(Generic[S]):
 
     async def session_at(self, position: int) -> S:
         """The session, once it has read the log this far."""
-        deadline = time.monotonic() + CATCH_UP_SECONDS
+        seen, deadline = -1, 0.0
         while (session := await self.session()).position < position:
-            if time.monotonic() > deadline:
+            if session.position > seen:  # It may be behind a large import.
+                seen, deadline = session.position, time.monotonic() + STALL_SECONDS
+            elif time.monotonic() > deadline:
                 raise Unavailable(f"{self._name} has not yet read the log up to position {position}")
             with suppress(TimeoutError):  # The session may be replaced meanwhile.
                 async with asyncio.timeout(SETTLE_SECONDS):
@@ -147,12 +153,14 @@ class Runner(Generic[S]):
                     await self._end(Report(state="starting"))
                     self._start(question)
         done = False
-        if question.verb in ("reach", "settle"):
+        if question.verb in ("reach", "settle", "finish"):
             with suppress(TimeoutError):
                 async with asyncio.timeout(SETTLE_SECONDS):
                     await self._decided.wait()
                     if session := self._session:
-                        await (session.settle if question.verb == "settle" else session.reach)(question.position)
+                        await (session.reach if question.verb == "reach" else session.settle)(question.position)
+                        if question.verb == "finish":
+                            await session.finish()
                         done = True
         if question.verb == "reinforce" and self._session:
             await self._session.command(question)

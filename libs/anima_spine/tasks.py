@@ -6,11 +6,12 @@ result. A TaskGroup cancels once, and would then wait for ever, with a session's
 
 import asyncio
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from typing import Any
 
 CANCEL_AGAIN_SECONDS = 0.25
 TURN_SECONDS = 0.001
+LULL_SECONDS = 0.3
 
 
 async def stop(*tasks: "asyncio.Task[Any]") -> None:
@@ -44,10 +45,31 @@ async def together(*jobs: Coroutine[Any, Any, object]) -> None:
 class Turns:
     """Lets calls be answered in the midst of a long run of work."""
 
+    # When any such run in this process last used up several turns in a row.
+    busy_at = 0.0
+
     def __init__(self) -> None:
-        self._since = 0.0
+        self._since, self._in_a_row = time.monotonic(), 0
+
+    def due(self) -> bool:
+        """For the tightest loops, where even a `take` that returns at once costs too much."""
+        return time.monotonic() - self._since > TURN_SECONDS
 
     async def take(self) -> None:
-        if time.monotonic() - self._since > TURN_SECONDS:
+        if (spent := time.monotonic() - self._since) > TURN_SECONDS:
+            self._in_a_row = self._in_a_row + 1 if spent < 20 * TURN_SECONDS else 0  # Else it has been waiting.
+            if self._in_a_row > 3:
+                Turns.busy_at = time.monotonic()
             await asyncio.sleep(0)
             self._since = time.monotonic()
+
+
+async def at_leisure(steps: Iterable[None]) -> None:
+    """Takes the steps while no other long run of work is under way in this process."""
+    since = time.monotonic()
+    for _ in steps:
+        if time.monotonic() - since > TURN_SECONDS:
+            await asyncio.sleep(0)
+            while (lull := Turns.busy_at + LULL_SECONDS - time.monotonic()) > 0:  # noqa: ASYNC110
+                await asyncio.sleep(lull)
+            since = time.monotonic()

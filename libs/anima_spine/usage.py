@@ -57,6 +57,10 @@ class Usage:
         self.often_used: set[str] = set()
         self._links: defaultdict[str, dict[str, tuple[float, float]]] = defaultdict(dict)
 
+    def __repr__(self) -> str:
+        links = sorted((id, sorted(others.items())) for id, others in self._links.items() if others)
+        return repr((sorted(self.records.items()), links))
+
     def evolve(self, spell: log.Reinforcement, held: Callable[[str], bool]) -> None:
         now = spell.through_ns / 1e9
         day = int(now // DAY_SECONDS)

@@ -1,7 +1,7 @@
 """The inverted index: for each term, the rows that have it, in rising order."""
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Container, Iterable
 
@@ -28,6 +28,13 @@ class Postings:
             else:
                 rows.append(row)
         return len(self._rows) - known
+
+    def insert(self, row: int, term: str) -> None:
+        """As `add`, for a row that need not be the last."""
+        if term in self._rows:
+            insort(self._rows[term], row)
+        else:
+            self.add(row, (term,))
 
     def remove(self, row: int, terms: Iterable[str]) -> list[int]:
         """Returns, for each term that this row was the first to use, the row that now is."""

@@ -1,6 +1,7 @@
 """Cosines to int8 vectors in memory. A row, numbered by the caller, has one or more of them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
@@ -150,8 +151,11 @@ class VectorIndex:
         vector: Codes = self._wholes.codes[row]
         return vector
 
-    def codes(self, row: int) -> bytes:
-        return self._wholes.codes[row : row + 1].tobytes().rstrip(b"\0")
+    def codes(self, rows: Rows) -> Iterator[bytes]:
+        """In pieces, since all at once would double the memory."""
+        self._reserve(rows)
+        for start in range(0, len(rows), POLICY.exact_vectors):
+            yield self._wholes.codes.take(rows[start : start + POLICY.exact_vectors], 0).tobytes()
 
     def units(self, rows: Rows) -> Floats:
         """The rows' vectors at length 1, or 0."""

@@ -1,7 +1,7 @@
 """Ghost's state: the fold of the log, less the vector stream, is what still needs embedding."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -24,7 +24,7 @@ class Backlog:
 
     def __init__(self, dimensions: int) -> None:
         self._dimensions = dimensions
-        self._keys: dict[tuple[str, str], int] = {}
+        self._keys: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._neighbours: dict[tuple[str, bytes], Neighbours] = {}
         self._failures: Counter[int] = Counter()
         self.records: dict[int, Record] = {}
@@ -40,18 +40,21 @@ class Backlog:
     def evolve(self, entry: Entry) -> list[int]:
         """Returns the keys that have gone out of use."""
         scope, retired = entry.body.scope, []
-        for event in entry.body.events:
-            if old := self._keys.pop((scope, event.id), 0):
+        keys, records = self._keys[scope], dict[bytes, Record]()
+        for event in entry.body.events[:]:
+            if old := keys.pop(id := event.id, 0):
                 self._settle(old)
                 self.failed.discard(old)
                 self.records.pop(old).neighbours.remove(old)
                 retired.append(old)
             if event.name in events.MEMORY_VERSIONS:
-                if (scope, event.person) not in self._neighbours:
-                    self._neighbours[scope, event.person] = Neighbours(self._dimensions, len(self._neighbours))
-                self._keys[scope, event.id] = event.key
-                self.records[event.key] = Record(entry.position, self._neighbours[scope, event.person])
-                self.waiting.setdefault(entry.position, set()).add(event.key)
+                if (person := event.person) not in records:
+                    if (scope, person) not in self._neighbours:
+                        self._neighbours[scope, person] = Neighbours(self._dimensions, len(self._neighbours))
+                    records[person] = Record(entry.position, self._neighbours[scope, person])
+                keys[id] = key = event.key
+                self.records[key] = records[person]
+                self.waiting.setdefault(entry.position, set()).add(key)
         if entry.position in self.waiting and precedence.batched(entry):
             self.imports[entry.position] = None
         return retired

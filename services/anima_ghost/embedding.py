@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from anima.errors import Damaged, Unavailable
+from anima.errors import Unavailable
 from anima.log.v1 import log_pb2 as log
 from anima.v1 import memory_pb2 as pb
 from anima_ghost.backlog import Backlog
@@ -108,14 +108,11 @@ class Embedding(Session):
     async def _restore(self) -> None:
         """A vector that does not open is left in the backlog, and so is made again."""
         async for deliveries in self._bus.vectors.read(0, f"{self._encoder.tag}.>"):
-            items = [item for delivery in deliveries for item in log.VectorBatch.FromString(delivery.data).items]
-            await self._keyring.load(item.key for item in items if self._backlog.wants(item.key))
-            for item in items:
+            for batch in (log.VectorBatch.FromString(delivery.data) for delivery in deliveries):
+                await self._keyring.load(filter(self._backlog.wants, (item.key for item in batch.items[:])))
+                for key, vectors in self._keyring.open_vectors(batch, self._backlog.wants).items():
+                    self._backlog.embedded(key, self._encoder.unpack(vectors.codes))
                 await self._turns.take()
-                if self._backlog.wants(item.key) and (key := self._keyring.key(item.key)):
-                    with suppress(Damaged):
-                        codes = events.open_vectors(item, key, self._encoder.tag).codes
-                        self._backlog.embedded(item.key, self._encoder.unpack(codes))
 
     async def _work(self) -> None:
         waiting = self._backlog.waiting

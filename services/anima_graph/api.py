@@ -1,18 +1,17 @@
 """The graph's gRPC methods."""
 
-import asyncio
 import time
-from collections.abc import Callable
-from functools import cache, partial
+from itertools import chain, islice
 
 from anima import limits
 from anima.errors import NotFound
 from anima.v1 import graph_pb2 as api
 from anima.wire import KIND_NAMES
+from anima_graph.edges import PREFIX, Edges
 from anima_graph.tending import Tending
-from anima_graph.weaving import Edge, Weave
 from anima_spine.caller import Caller
 from anima_spine.service import Runner
+from anima_spine.tasks import Turns
 
 DEFAULT_NODES = 50
 LABEL_CHARS = 120
@@ -30,9 +29,8 @@ class GraphApi:
         await tending.catch_up()
         anima, person = caller.anima(request.anima, tending.web.animas), caller.acting_for(request.person)
         caller.require_memory(anima, writing=False)
-        weave = await tending.weave(anima.id, person)
-        edges = cache(partial(weave.edges, usage=tending.web.usage[anima.id], now=time.time()))
-        return await asyncio.to_thread(_answer, weave, edges, request)
+        await tending.weave(tending.web.weave(anima.id, person))
+        return await _answer(Edges(tending.web, anima.id, person, time.time()), request)
 
     async def tend(self, request: api.TendRequest, caller: Caller) -> api.TendResponse:
         caller.require_owner("tend the graph")
@@ -41,40 +39,47 @@ class GraphApi:
         return api.TendResponse(edges=await tending.tend(scope, prune=request.prune, dry_run=request.dry_run))
 
 
-def _answer(weave: Weave, edges: Callable[[str], list[Edge]], request: api.GetGraphRequest) -> api.GetGraphResponse:
-    limit = request.limit or DEFAULT_NODES
+async def _answer(edges: Edges, request: api.GetGraphRequest) -> api.GetGraphResponse:
+    limit, turns, response = request.limit or DEFAULT_NODES, Turns(), api.GetGraphResponse()
     if request.centre:
-        centre = request.centre if request.centre in weave.strands else weave.entities.find(request.centre)
-        if centre is None:
+        if (centre := edges.find(request.centre)) is None:
             raise NotFound("there is no memory with that id, and no entity of that name")
-        nodes = _around(centre, edges, request.depth or 1, limit + 1)
+        nodes = await _around(centre, edges, request.depth or 1, limit + 1)
     else:
-        nodes = [*sorted(weave.entities.by_id, key=lambda id: (-weave.degree(id), id)), *weave.strands]
-    kept = dict.fromkeys(nodes[:limit])
-    within = {edge[:3]: edge[3] for node in kept for edge in edges(node) if edge[0] in kept and edge[1] in kept}
-    return api.GetGraphResponse(
-        nodes=[_node(weave, id) for id in kept],
-        edges=[api.Edge(source=s, target=t, type=type, weight=weight) for (s, t, type), weight in within.items()],
-        truncated=len(nodes) > limit,
-    )
+        named = (PREFIX + name for name in edges.weave.entities.most_spoken_of())
+        nodes = list(islice(chain(named, edges.weave.strands), limit + 1))
+    for id in nodes[:limit]:
+        response.nodes.extend(filter(None, [_node(edges, id)]))
+        await turns.take()
+    kept, within = dict.fromkeys(node.id for node in response.nodes), dict[tuple[str, str, str], float]()
+    for id in kept:
+        within |= {edge[:3]: edge[3] for edge in edges.own(id) if edge[0] in kept and edge[1] in kept}
+        await turns.take()
+    for (source, target, type), weight in within.items():
+        response.edges.add(source=source, target=target, type=type, weight=weight)
+        await turns.take()
+    response.truncated = len(nodes) > limit
+    return response
 
 
-def _around(centre: str, edges: Callable[[str], list[Edge]], depth: int, limit: int) -> list[str]:
+async def _around(centre: str, edges: Edges, depth: int, limit: int) -> list[str]:
     """Step by step; within a step, by the product of the weights on the way."""
-    found = frontier = {centre: 1.0}
+    found, frontier, turns = {centre: 1.0}, {centre: 1.0}, Turns()
     for _ in range(depth):
         reached: dict[str, float] = {}
-        for node, strength in frontier.items():
-            for source, target, _, weight in edges(node):
+        for node, strength in frontier.items() if len(found) < limit else ():
+            for source, target, _, weight in edges.around(node, limit):
                 if (other := target if source == node else source) not in found:
                     reached[other] = max(reached.get(other, 0), strength * weight)
+                await turns.take()
         frontier = dict(sorted(reached.items(), key=lambda entry: -entry[1])[: limit - len(found)])
-        found = found | frontier
+        found |= frontier
     return list(found)
 
 
-def _node(weave: Weave, id: str) -> api.Node:
-    if strand := weave.strands.get(id):
-        return api.Node(id=id, type=KIND_NAMES[strand.kind], label=strand.text[:LABEL_CHARS], at=strand.at)
-    entity = weave.entities.by_id[id]
-    return api.Node(id=id, type=entity.sort, label=entity.label, aliases=sorted(entity.aliases))
+def _node(edges: Edges, id: str) -> api.Node | None:
+    if strand := edges.weave.strands.get(id):
+        memory = strand.memory
+        return api.Node(id=id, type=KIND_NAMES[memory.kind], label=memory.text[:LABEL_CHARS], at=memory.at)
+    entity = edges.entity(id)
+    return api.Node(id=id, type=entity.sort, label=entity.label, aliases=entity.aliases) if entity else None

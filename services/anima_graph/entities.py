@@ -1,14 +1,20 @@
-"""Works out the entities that memories speak of, their aliases, and the relations between them."""
+"""The entities that memories speak of, their aliases, and the relations between them.
 
-from collections import Counter, defaultdict
+All is counted under the name as it was said, in plain form. Aliases are resolved on reading, since any memory can
+change what one means.
+"""
+
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from anima_graph.strands import Strand
 from anima_text.language import words
-from anima_text.language.statements import KIN, OTHER, PETS, SELF, Statement
+from anima_text.language.names import Name
+from anima_text.language.statements import KIN, PETS, Statement
+from anima_text.tallies import Tallies
 
-PREFIX = "entity:"
+THING = "thing"
+_RELATIVES = KIN | PETS
 _VALUE_SORTS = {
     "lives in": "place",
     "comes from": "place",
@@ -17,103 +23,111 @@ _VALUE_SORTS = {
 }
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     return " ".join(words.split(name)) or name
 
 
-@dataclass
+@dataclass(frozen=True, slots=True)
 class Entity:
-    id: str
-    spellings: Counter[str] = field(default_factory=Counter)
-    sorts: Counter[str] = field(default_factory=Counter)
-    aliases: set[str] = field(default_factory=set)
+    name: str
+    label: str
+    sort: str
+    aliases: list[str]
 
     @property
-    def label(self) -> str:
-        return max(self.spellings, key=lambda name: (not name.islower(), self.spellings[name], name))
-
-    @property
-    def sort(self) -> str:
-        return max(self.sorts, key=lambda sort: (sort != "thing", self.sorts[sort], sort), default="name")
+    def names(self) -> list[str]:
+        return [self.name, *self.aliases]
 
 
 class Entities:
-    """`strands` are in order of time."""
+    """A `step` of 1 counts something in, and -1 takes it back."""
 
-    def __init__(self, strands: list[Strand]) -> None:
-        self._aliases = _aliases(strands)
-        self.by_id: dict[str, Entity] = {}
-        self.relations: Counter[tuple[str, str, str]] = Counter()
-        # For each memory, its statements with their subjects resolved.
-        self.facts: dict[str, list[Statement]] = {}
-        last_named: dict[str, str] = {}
-        for strand in strands:
-            speaker = self._note(strand.speaker, "person") if strand.speaker else ""
-            for name in strand.names:
-                id = self._note(name.text, name.sort)
-                if name.sort in ("person", "pet", "") and id != speaker:
-                    last_named[strand.string] = id
-                if name.alias in KIN | PETS and speaker:
-                    self.relations[id, f"{name.alias} of", speaker] += 1
-            for statement in strand.statements:
-                self._state(strand, statement, speaker, last_named.get(strand.string, ""))
-        for alias, meant in self._aliases.items():
-            if entity := self.by_id.get(PREFIX + meant):
-                entity.aliases.add(alias)
-        self._by_first_word = defaultdict(list)
-        for entity in self.by_id.values():
-            if entity.sort != "thing":
-                for plain in {entity.id.removeprefix(PREFIX), *entity.aliases}:
-                    self._by_first_word[plain.partition(" ")[0]].append((f" {plain} ", entity.id))
+    def __init__(self) -> None:
+        # By name: its spellings, each with the sort that it was taken for.
+        self._noted = Tallies[str, tuple[str, str]]()
+        self._meanings, self._called = Tallies[str, str](), Tallies[str, str]()
+        self._by_first_word = Tallies[str, str]()
+        # Under either end.
+        self._relations = Tallies[str, Statement]()
 
-    def find(self, name: str) -> str | None:
-        id = self._id(name.removeprefix(PREFIX).removeprefix("my "))
-        return id if id in self.by_id else None
+    def note(self, spelling: str, sort: str, step: int) -> str:
+        self._noted.count(name := plain(spelling), (spelling, sort), step)
+        if sort != THING:
+            self._by_first_word.count(name.partition(" ")[0], name, step)
+        return name
 
-    def mentioned(self, strand: Strand) -> set[str]:
+    def introduce(self, said: Name, speaker: str, step: int) -> None:
+        name = self.note(said.text, said.sort, step)
+        for alias in _other_names(name, said):
+            self._meanings.count(alias, name, step)
+            self._called.count(name, alias, step)
+            self._by_first_word.count(alias.partition(" ")[0], alias, step)
+        if said.alias in _RELATIVES and speaker:
+            self._relate(Statement(name, f"{said.alias} of", speaker), step)
+
+    def state(self, fact: Statement, step: int) -> None:
+        self._relate(fact._replace(value=self.note(fact.value, _VALUE_SORTS.get(fact.relation, THING), step)), step)
+
+    def meant(self, name: str) -> str:
+        """An alias that could mean two entities means neither."""
+        first = self._only_meaning(name)
+        return self._only_meaning(first) if first != name else name
+
+    def get(self, name: str) -> Entity | None:
+        """`name` is as `meant` gives it."""
+        if name not in self._noted:
+            return None
+        others = {alias for each in (name, *self._called[name]) for alias in self._called[each]} - {name}
+        aliases = sorted(alias for alias in others if self.meant(alias) == name)
+        spellings, sorts = Counter[str](), Counter[str]()
+        for each in (name, *aliases):
+            for (spelling, sort), count in self._noted[each].items():
+                spellings[spelling if each == name else name] += count
+                sorts[sort] += count
+        del sorts[""]
+        label = max(spellings, key=lambda spelling: (not spelling.islower(), spellings[spelling], spelling))
+        # A name that is also the object of a statement, as in "I love Porto", is a name still.
+        unsorted = THING if all(sort == THING for _, sort in self._noted[name]) else "name"
+        sort = max(sorts.keys() - {THING}, key=lambda sort: (sorts[sort], sort), default=unsorted)
+        return Entity(name, label, sort, aliases)
+
+    def most_spoken_of(self) -> list[str]:
+        counts = Counter[str]()
+        for name, noted in self._noted.items():
+            counts[self.meant(name) if name in self._meanings else name] += sum(noted.values())
+        return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+
+    def named_in(self, said: list[str]) -> set[str]:
         """In any letter case, once the name is known from somewhere."""
-        said = words.split(strand.text.replace("'s", "").replace("’s", ""))
         spaced = f" {' '.join(said)} "
-        named = {id for word in self._by_first_word.keys() & said for n, id in self._by_first_word[word] if n in spaced}
-        subjects = {fact.subject for fact in self.facts.get(strand.id, ())} - {self._id(strand.speaker)}
-        return named | subjects | {self._id(name.text) for name in strand.names}
+        found = [name for word in set(said) for name in self._by_first_word[word] if f" {name} " in spaced]
+        return {meant for name in found if (meant := self.meant(name)) != name or name in self._noted}
 
-    def _id(self, name: str) -> str:
-        plain = _plain(name)
-        return PREFIX + self._aliases.get(plain, plain)
+    def relations(self, entity: Entity) -> Counter[Statement]:
+        found = Counter[Statement]()
+        for fact, count in {fact: n for name in entity.names for fact, n in self._relations[name].items()}.items():
+            subject, target = self.meant(fact.subject), self.meant(fact.value)
+            if subject != target and self.tells(fact):
+                found[Statement(subject, fact.relation, target)] += count
+        return found
 
-    def _note(self, name: str, sort: str) -> str:
-        id = self._id(name)
-        entity = self.by_id.get(id) or self.by_id.setdefault(id, Entity(id))
-        entity.spellings[name if id == PREFIX + _plain(name) else id.removeprefix(PREFIX)] += 1
-        if sort:
-            entity.sorts[sort] += 1
-        return id
+    def tells(self, fact: Statement) -> bool:
+        """That one has a sister says nothing, once she is known by name."""
+        return fact.relation != "has" or self.meant(fact.value) == fact.value
 
-    def _state(self, strand: Strand, statement: Statement, speaker: str, last_named: str) -> None:
-        who, relation, value = statement
-        subject = speaker if who == SELF else last_named if who == OTHER else self._note(who, "person")
-        if subject and not (relation == "has" and value in self._aliases):
-            self.facts.setdefault(strand.id, []).append(Statement(subject, relation, value))
-            if (target := self._note(value, _VALUE_SORTS.get(relation, "thing"))) != subject:
-                self.relations[subject, relation, target] += 1
+    def _relate(self, fact: Statement, step: int) -> None:
+        for end in {fact.subject, fact.value}:
+            self._relations.count(end, fact, step)
+
+    def _only_meaning(self, alias: str) -> str:
+        return next(iter(meanings)) if len(meanings := self._meanings[alias]) == 1 else alias
 
 
-def _aliases(strands: list[Strand]) -> dict[str, str]:
-    """From alias to name. One that could mean two entities means neither."""
-    meanings = defaultdict(set)
-    for name in {name for strand in strands for name in strand.names}:
-        for alias in _other_names(name.text, name.sort, name.alias):
-            meanings[alias].add(_plain(name.text))
-    sure = {alias: names.pop() for alias, names in meanings.items() if len(names) == 1 and alias not in names}
-    return {alias: sure.get(name, name) for alias, name in sure.items() if sure.get(name) != alias}
-
-
-def _other_names(name: str, sort: str, alias: str) -> Iterator[str]:
-    parts = _plain(name).split()
-    if alias:
-        yield _plain(alias)
-    if sort == "person" and len(parts) == 2:
+def _other_names(name: str, said: Name) -> Iterator[str]:
+    parts = name.split()
+    if said.alias:
+        yield plain(said.alias)
+    if said.sort == "person" and len(parts) == 2:
         yield parts[0]
     if len(parts) > 2 and (initials := "".join(part[0] for part in parts)) not in words.STOP_WORDS:
         yield initials

@@ -1,81 +1,47 @@
-"""What one memory contributes to the graph. Its names and statements are read only once it is woven."""
+"""What one memory contributes to the graph."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
-from anima.log.v1 import log_pb2 as log
 from anima.v1 import memory_pb2 as pb
 from anima_self.kinds import kind_of, states_facts
-from anima_text.conflicts import READ_CHARS
 from anima_text.language.names import Name, names
 from anima_text.language.statements import Statement, statements
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Strand:
-    """One memory. `text` is its opening; `related` has Ghost's neighbours by their keys."""
+    """A memory as the log gave it. The fields from `time` on are read from it when it is first woven."""
 
     id: str
     key: int
     sequence: int
-    kind: int
-    at: str
-    time: float
-    string: str
-    speaker: str
-    source_id: str
-    reply_to: str
-    sources: tuple[str, ...]
-    level: int
-    text: str
-    names: tuple[Name, ...]
-    statements: tuple[Statement, ...]
-    related: tuple[tuple[int, float], ...] = ()
-    rivals: tuple[str, ...] = ()
+    person: str
+    payload: bytes
+    # Where its neighbours lie in the web's Nearness.
+    place: int = -1
+    time: float = 0.0
+    # The hash of its source id.
+    source: int = 0
+    names: tuple[Name, ...] = ()
+    statements: tuple[Statement, ...] = ()
 
-    @classmethod
-    def of(cls, memory: pb.Memory, key: int, sequence: int) -> "Strand":
-        known = (memory.entry.relationship.name, *memory.entry.episode.participants)
-        named = tuple(Name(name, "person") for name in known if name) or tuple(names(memory.text))
-        stated = () if kind_of(memory) or not states_facts(memory) else tuple(statements(memory.text))
-        if memory.claim.form == "relation" and len(memory.claim.labels) == 4 and not memory.claim.corrected:
-            subject, sort, relation, target = memory.claim.labels
-            named = (Name(subject, sort, target if relation == "is also called" else ""),)
-            stated = () if relation == "is also called" else (Statement(subject, relation, target),)
-        elif memory.claim.form:
-            named = tuple(name._replace(alias="") for name in named)
-        return cls(
-            id=memory.id,
-            key=key,
-            sequence=sequence,
-            kind=memory.kind,
-            at=memory.at,
-            time=datetime.fromisoformat(memory.at).timestamp(),
-            string=memory.string,
-            speaker=memory.speaker,
-            source_id=memory.source_id,
-            reply_to=memory.reply_to,
-            sources=tuple(memory.sources),
-            level=memory.level,
-            text=memory.text[:READ_CHARS],
-            names=named,
-            statements=stated,
-            rivals=tuple(memory.claim.rivals),
-        )
+    @property
+    def memory(self) -> pb.Memory:
+        return pb.Memory.FromString(self.payload)
 
+    def order(self) -> tuple[float, int]:
+        return self.time, self.sequence
 
-@dataclass(slots=True)
-class Fibre:
-    """A memory as the log gave it, until it is first spun. `neighbours` is a Vectors message without the codes."""
-
-    key: int
-    sequence: int
-    held: bytes | Strand
-    neighbours: bytes = b""
-
-    def spin(self) -> Strand:
-        if isinstance(self.held, bytes):
-            self.held = Strand.of(pb.Memory.FromString(self.held), self.key, self.sequence)
-        near = log.Vectors.FromString(self.neighbours)
-        self.held.related = tuple(zip(near.neighbours, near.cosines, strict=True))
-        return self.held
+    def read(self, memory: pb.Memory) -> None:
+        self.time, self.source = datetime.fromisoformat(memory.at).timestamp(), hash(memory.source_id)
+        kind, claim = kind_of(memory), memory.claim
+        known = (memory.entry.relationship.name, *memory.entry.episode.participants) if kind else ()
+        self.names = tuple(Name(name, "person") for name in known if name) or tuple(names(memory.text))
+        self.statements = () if kind or not states_facts(memory) else tuple(statements(memory.text))
+        if claim.form == "relation" and len(claim.labels) == 4 and not claim.corrected:
+            subject, sort, relation, target = claim.labels
+            self.names = (Name(subject, sort, target if relation == "is also called" else ""),)
+            self.statements = () if relation == "is also called" else (Statement(subject, relation, target),)
+        elif claim.form:
+            self.names = tuple(name._replace(alias="") for name in self.names)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from google.protobuf import json_format
@@ -26,25 +26,22 @@ class Tending(Follower):
     def __init__(self, surroundings: Surroundings, keyring: Keyring) -> None:
         super().__init__("graph", surroundings, keyring, "*")
         self.web = Web()
-        self._recording, self._weaving = asyncio.Lock(), asyncio.Lock()
-        self._caught_up = asyncio.Event()
-        self._woven: dict[tuple[str, str], Weave] = {}
+        self._recording, self._caught_up = asyncio.Lock(), asyncio.Event()
 
     async def run(self, ready: Callable[[], None]) -> None:
         ready()
         await self.control.let_recall_start()
-        await tasks.together(self.follow(), self._record_spells())
+        await tasks.together(self.follow(), self._live())
 
     def evolve(self, scope: str, event: log.Event, payload: bytes | None) -> int:
-        self._woven = {}
         return self.web.evolve(scope, event, payload)
 
     def holds(self, key: int) -> bool:
         return key in self.web.by_key
 
-    def embed(self, key: int, vectors: log.Vectors) -> None:
-        self._woven = {}
-        self.web.relate(key, vectors)
+    def embed(self, vectors: dict[int, log.Vectors]) -> None:
+        for key, found in vectors.items():
+            self.web.relate(key, found)
 
     def report(self) -> Report:
         return Report(state="serving", position=self.position)
@@ -60,20 +57,25 @@ class Tending(Follower):
         except TimeoutError:
             raise Unavailable("the graph is still reading the log") from None
 
-    async def weave(self, scope: str, person: str) -> Weave:
-        """It is made off the event loop, and kept until something changes or the spell ends."""
-        async with self._weaving:
-            woven = self._woven
-            if (weave := woven.get((scope, person))) is None:
-                weave = woven[scope, person] = await asyncio.to_thread(Weave, self.web.fibres(scope, person))
-            return weave
+    async def weave(self, weave: Weave) -> None:
+        while weave.loose:
+            weave.step()
+            await self._turns.take()
 
-    async def _record_spells(self) -> None:
+    def chores(self) -> Iterator[None]:
+        for weave in list(self.web.weaves.values()):
+            while weave.loose:
+                weave.step()
+                yield
+
+    async def _live(self) -> None:
         await super().settle(await self.bus.log.head())
         self._caught_up.set()
+        await tasks.together(self.do_chores(), self._record_spells())
+
+    async def _record_spells(self) -> None:
         while True:
             await asyncio.sleep(SPELL_SECONDS)
-            self._woven = {}
             with suppress(Unavailable):
                 await self._record()
 

@@ -1,126 +1,160 @@
-"""Weaves one person's memories into a directed graph of typed, weighted edges."""
+"""One Anima's memories of one person, indexed so that the edges around any node can be worked out when asked for.
 
-from collections import defaultdict
+Adding or removing a memory touches only its own entries, and the pronouns of the turns just after it.
+"""
+
+from array import array
+from bisect import bisect_left, insort
+from collections import OrderedDict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from anima.v1 import memory_pb2 as pb
-from anima_graph.entities import Entities
-from anima_graph.strands import Fibre, Strand
-from anima_spine.usage import Usage
-from anima_text.conflicts import disagree
-from anima_text.language.statements import Statement, contradict, matter
+from anima_graph.entities import Entities, plain
+from anima_graph.strands import Strand
+from anima_text.conflicts import READ_CHARS
+from anima_text.language import words
+from anima_text.language.statements import OTHER, SELF, Statement, matter
+from anima_text.postings import Postings
+from anima_text.tallies import Tallies
 
-Edge = tuple[str, str, str, float]
-
-
-@dataclass(frozen=True)
-class EdgePolicy:
-    sitting_gap_seconds: int = 4 * 3600
-    adjacent: float = 0.3
-    mention: float = 0.5
-    stated_mention: float = 0.9
-    restated: float = 0.7
-    contradiction: float = 0.8
-    # What is left of the edges of a fact that another has superseded.
-    superseded: float = 0.3
-    # A derived memory of these kinds retells its sources. One of any other kind is a claim that they support.
-    retellings: tuple[int, ...] = (pb.KIND_GENERAL, pb.KIND_EVENT)
+# "He" or "she" is whoever was last named within so many turns.
+PRONOUN_TURNS = 8
 
 
-POLICY = EdgePolicy()
+class Told(NamedTuple):
+    order: tuple[float, int]
+    id: str
+    fact: Statement
+
+
+def said_in(memory: pb.Memory) -> list[str]:
+    return words.split(memory.text[:READ_CHARS].replace("'s", "").replace("’s", ""))
 
 
 class Weave:
-    def __init__(self, fibres: dict[str, Fibre]) -> None:
-        self.strands = strands = {id: fibre.spin() for id, fibre in fibres.items()}
-        self._in_time = sorted(strands.values(), key=lambda strand: (strand.time, strand.sequence))
-        self.entities = Entities(self._in_time)
-        self._touching: defaultdict[str, list[Edge]] = defaultdict(list)
-        disputes = [
-            sorted((strand, strands[rival]), key=lambda each: each.time)
-            for strand in self._in_time
-            for rival in strand.rivals
-            if rival in strands
-        ]
-        superseded = {earlier.id for earlier, _ in disputes}
-        rivalries = ((later.id, earlier.id, "contradicts", POLICY.contradiction) for earlier, later in disputes)
-        for edges in (self._from_structure(), self._from_neighbours(), self._from_facts(), self._from_entities()):
-            for edge in edges:
-                weakened = edge[0] in superseded or edge[1] in superseded
-                self._add((*edge[:3], edge[3] * POLICY.superseded) if weakened else edge)
-        for edge in rivalries:
-            self._add(edge)
+    def __init__(self) -> None:
+        self.strands: dict[str, Strand] = {}
+        # Those that have yet to be woven, by `step`.
+        self.loose: OrderedDict[str, Strand] = OrderedDict()
+        self.entities = Entities()
+        # By memory id: its statements, with their subjects as plain names; what was made from it; and its rivals.
+        self.facts: dict[str, tuple[Statement, ...]] = {}
+        self.derived, self.disputes = Tallies[str, str](), Tallies[str, str]()
+        self.matters: dict[str, list[Told]] = {}
+        self._threads: dict[str, list[Strand]] = {}
+        # By name: the memories in which others state something of it.
+        self._stating = Tallies[str, str]()
+        self._postings = Postings()
+        self._rows: list[Strand | None] = []
+        self._times = array("d")
 
-    def _add(self, edge: Edge) -> None:
-        self._touching[edge[0]].append(edge)
-        self._touching[edge[1]].append(edge)
+    def step(self) -> None:
+        id, strand = self.loose.popitem(last=False)
+        strand.read(memory := strand.memory)
+        self.strands[id] = strand
+        self._postings.add(len(self._rows), _terms(strand, memory))
+        self._rows.append(strand)
+        self._times.append(strand.time)
+        self._count(strand, memory, 1)
+        thread = self._threads.setdefault(memory.string, []) if memory.kind == pb.KIND_MESSAGE else []
+        last = not thread or thread[-1].order() < strand.order()
+        thread.insert(place := len(thread) if last else bisect_left(thread, strand.order(), key=Strand.order), strand)
+        if strand.statements:
+            self._set_facts(strand, _resolved(thread, place, memory.speaker))
+        self._restate_from(thread, place + 1)
 
-    def edges(self, node: str, usage: Usage, now: float) -> list[Edge]:
-        """In both directions. Whether two neighbours disagree is only worked out when one of them is looked at."""
-        edges = self._touching.get(node, [])
-        clashes = [
-            (later, earlier, "contradicts", POLICY.contradiction)
-            for later, earlier, type, _ in edges
-            if type == "related" and self._clash(self.strands[earlier], self.strands[later])
-        ]
-        linked = [(other, weight) for other, weight in usage.links(node, now).items() if other in self.strands]
-        shared = [(min(node, other), max(node, other), "co-accessed", weight) for other, weight in linked]
-        return [*edges, *clashes, *shared]
+    def remove(self, id: str) -> None:
+        if self.loose.pop(id, None) or (strand := self.strands.pop(id, None)) is None:
+            return
+        memory, times = strand.memory, np.frombuffer(self._times)
+        row = next(row for row in np.flatnonzero(times == strand.time).tolist() if self._rows[row] is strand)
+        self._postings.remove(row, _terms(strand, memory))
+        self._rows[row] = None
+        self._count(strand, memory, -1)
+        self._set_facts(strand, ())
+        thread, place = self.thread(strand, memory)
+        if memory.kind == pb.KIND_MESSAGE:
+            del thread[place]
+            self._restate_from(thread, place)
+            if not thread:
+                del self._threads[memory.string]
 
-    def degree(self, node: str) -> int:
-        return len(self._touching.get(node, ()))
+    def thread(self, strand: Strand, memory: pb.Memory) -> tuple[list[Strand], int]:
+        """Its String's messages in order, and its place among them. Any other memory stands alone."""
+        thread = self._threads[memory.string] if memory.kind == pb.KIND_MESSAGE else [strand]
+        return thread, bisect_left(thread, strand.order(), key=Strand.order)
 
-    def _clash(self, earlier: Strand, later: Strand) -> bool:
-        return earlier.speaker == later.speaker and disagree(earlier.text, later.text)
+    def may_mention(self, names: list[str]) -> Iterator[Strand]:
+        """Those that state something first, and the latest first."""
+        rarest = [min(parts, key=self._postings.count) for name in names if (parts := _words_of(name))]
+        rows = np.unique(self._postings.joined(rarest))
+        rows = rows[np.argsort(-np.frombuffer(self._times)[rows], kind="stable")]
+        found = dict.fromkeys(filter(None, map(self._rows.__getitem__, rows.tolist())))
+        stating = {self.strands[id] for name in names for id in self._stating[name]}
+        stating.update(strand for strand in found if strand.id in self.facts)
+        yield from sorted(stating, key=Strand.order, reverse=True)
+        yield from (strand for strand in found if strand not in stating)
 
-    def _from_structure(self) -> Iterator[Edge]:
-        threads = defaultdict(list)
-        for strand in self._in_time:
-            if strand.kind == pb.KIND_MESSAGE:
-                threads[strand.string].append(strand)
-            for source in filter(self.strands.__contains__, strand.sources):
-                if strand.kind not in POLICY.retellings:
-                    yield source, strand.id, "supports", 1.0
-                elif strand.level > 1:
-                    yield strand.id, source, "overview of", 1.0
+    def _count(self, strand: Strand, memory: pb.Memory, step: int) -> None:
+        speaker = self.entities.note(memory.speaker, "person", step) if memory.speaker else ""
+        for name in strand.names:
+            self.entities.introduce(name, speaker, step)
+        for statement in strand.statements:
+            if statement.subject not in (SELF, OTHER):
+                self.entities.note(statement.subject, "person", step)
+        for source in memory.sources[:]:
+            self.derived.count(source, strand.id, step)
+        for rival in memory.claim.rivals[:]:
+            self.disputes.count(rival, strand.id, step)
+            self.disputes.count(strand.id, rival, step)
+
+    def _restate_from(self, thread: list[Strand], start: int) -> None:
+        for place, strand in enumerate(thread[start : start + PRONOUN_TURNS], start):
+            if strand.statements and any(statement.subject == OTHER for statement in strand.statements):
+                self._set_facts(strand, _resolved(thread, place, strand.memory.speaker))
+
+    def _set_facts(self, strand: Strand, facts: tuple[Statement, ...]) -> None:
+        for step, changed in ((-1, self.facts.pop(strand.id, ())), (1, facts)):
+            for fact in changed:
+                self.entities.state(fact, step)
+                if Statement(SELF, *fact[1:]) not in strand.statements:
+                    self._stating.count(fact.subject, strand.id, step)
+                told, others = Told(strand.order(), strand.id, fact), self.matters.setdefault(matter(fact), [])
+                if step > 0:
+                    insort(others, told)
                 else:
-                    yield source, strand.id, "compressed into", 1.0
-        for thread in threads.values():
-            by_source = {strand.source_id: strand.id for strand in thread}
-            yield from ((s.id, by_source[s.reply_to], "reply", 1.0) for s in thread if s.reply_to in by_source)
-            for earlier, later in pairwise(thread):
-                if later.time - earlier.time <= POLICY.sitting_gap_seconds:
-                    yield earlier.id, later.id, "temporally adjacent", POLICY.adjacent
+                    del others[bisect_left(others, told)]
+                    if not others:
+                        del self.matters[matter(fact)]
+        if facts:
+            self.facts[strand.id] = facts
 
-    def _from_neighbours(self) -> Iterator[Edge]:
-        """From the later to the earlier."""
-        by_key = {strand.key: strand for strand in self._in_time}
-        for strand in self._in_time:
-            for key, cosine in strand.related:
-                if other := by_key.get(key):
-                    earlier, later = (
-                        (other, strand) if (other.time, key) < (strand.time, strand.key) else (strand, other)
-                    )
-                    yield later.id, earlier.id, "related", min(cosine, 1.0)
 
-    def _from_facts(self) -> Iterator[Edge]:
-        """Each statement is compared with the last one on the same matter."""
-        latest: dict[str, tuple[str, Statement]] = {}
-        for strand in self._in_time:
-            for fact in self.entities.facts.get(strand.id, ()):
-                earlier, said = latest.get(matter(fact), (strand.id, fact))
-                if earlier != strand.id and contradict(said, fact):
-                    yield strand.id, earlier, "contradicts", POLICY.contradiction
-                elif earlier != strand.id:
-                    yield strand.id, earlier, "supports", POLICY.restated
-                latest[matter(fact)] = strand.id, fact
+def _resolved(thread: list[Strand], place: int, speaker: str) -> tuple[Statement, ...]:
+    facts = []
+    for who, relation, value in thread[place].statements:
+        if subject := speaker if who == SELF else _last_named(thread, place) if who == OTHER else who:
+            facts.append(Statement(plain(subject), relation, value))
+    return tuple(facts)
 
-    def _from_entities(self) -> Iterator[Edge]:
-        for (subject, relation, target), count in self.entities.relations.items():
-            yield subject, target, relation, 1 - 0.1 / count
-        for strand in reversed(self._in_time):
-            weight = POLICY.stated_mention if strand.id in self.entities.facts else POLICY.mention
-            for entity in sorted(self.entities.mentioned(strand)):
-                yield strand.id, entity, "mentions", weight
+
+def _last_named(thread: list[Strand], place: int) -> str:
+    for strand in reversed(thread[max(place - PRONOUN_TURNS, 0) : place + 1]):
+        for name in reversed(strand.names):
+            if name.sort in ("person", "pet", "") and plain(name.text) != plain(strand.memory.speaker):
+                return name.text
+    return ""
+
+
+def _words_of(name: str) -> list[str]:
+    return [word for word in name.split() if word not in words.STOP_WORDS]
+
+
+def _terms(strand: Strand, memory: pb.Memory) -> set[str]:
+    terms = set(said_in(memory))
+    for name in strand.names:
+        terms.update(plain(name.text).split())
+    return terms - words.STOP_WORDS

@@ -1,15 +1,17 @@
 """The graph's state: the fold of the log and of Ghost's neighbours, for each scope and person.
 
-It keeps what each memory contributes, and works edges out from that when asked. So what is forgotten takes its
-edges and entities with it.
+It keeps what each memory contributes, and edges are worked out from that. So what is forgotten takes its edges and
+entities with it.
 """
 
+import sys
 from collections import defaultdict
-from dataclasses import dataclass, field
 
 from anima.log.v1 import log_pb2 as log
 from anima.v1 import memory_pb2 as pb
-from anima_graph.strands import Fibre
+from anima_graph.nearness import Nearness
+from anima_graph.strands import Strand
+from anima_graph.weaving import Weave
 from anima_self.kinds import SHAPES, kind_of
 from anima_spine import events
 from anima_spine.usage import Usage
@@ -17,52 +19,59 @@ from anima_spine.usage import Usage
 
 def _woven(memory: pb.Memory) -> bool:
     kind = kind_of(memory)
-    joins = memory.claim.form in ("link", "topic", "theme")
-    return memory.tier != pb.TIER_WITHDRAWN and (not kind or SHAPES[kind].ranked or joins)
+    joins = kind and memory.claim.form in ("link", "topic", "theme")
+    return bool(memory.tier != pb.TIER_WITHDRAWN and (not kind or SHAPES[kind].ranked or joins))
 
 
-@dataclass
 class Web:
-    animas: dict[str, pb.Anima] = field(default_factory=dict)
-    usage: defaultdict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
-    used_through_ns: dict[str, int] = field(default_factory=dict)
-    _strands: defaultdict[tuple[str, str], dict[str, Fibre]] = field(default_factory=lambda: defaultdict(dict))
-    _people: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
-    by_key: dict[int, Fibre] = field(default_factory=dict)
+    """A universal memory is in every Anima's weave for its person."""
 
-    def fibres(self, scope: str, person: str) -> dict[str, Fibre]:
-        return self._strands.get((events.UNIVERSAL, person), {}) | self._strands.get((scope, person), {})
+    def __init__(self) -> None:
+        self.animas: dict[str, pb.Anima] = {}
+        self.usage: defaultdict[str, Usage] = defaultdict(Usage)
+        self.used_through_ns: dict[str, int] = {}
+        self.by_key: dict[int, Strand] = {}
+        self.nearness = Nearness()
+        self.weaves: defaultdict[tuple[str, str], Weave] = defaultdict(Weave)
+        self._held: defaultdict[str, dict[str, Strand]] = defaultdict(dict)
+
+    def weave(self, scope: str, person: str) -> Weave:
+        return self.weaves.get((scope, person)) or Weave()
 
     def evolve(self, scope: str, event: log.Event, payload: bytes | None) -> int:
         """Returns the key that has gone out of use, or 0."""
-        if event.name in (events.ANIMA_CREATED, events.ANIMA_CHANGED) and payload:
-            self.animas[scope] = pb.Anima.FromString(payload)
-        elif event.name == events.ANIMA_DESTROYED:
-            self.animas.pop(scope, None)
-        elif event.name == events.MEMORIES_USED and payload:
-            spell = log.Reinforcement.FromString(payload)
-            self.usage[scope].evolve(
-                spell, lambda id: id in self._people[scope] or id in self._people[events.UNIVERSAL]
-            )
-            self.used_through_ns[scope] = spell.through_ns
-        elif event.name.startswith("memory."):
+        name = event.name
+        if name.startswith("memory."):
             return self._replace(scope, event, payload)
+        if name in (events.ANIMA_CREATED, events.ANIMA_CHANGED) and payload:
+            self.animas[scope] = pb.Anima.FromString(payload)
+            for strand in self._held[events.UNIVERSAL].values() if name == events.ANIMA_CREATED else ():
+                self.weaves[scope, strand.person].loose[strand.id] = strand
+        elif name == events.ANIMA_DESTROYED:
+            self.animas.pop(scope, None)
+            for place in [place for place in self.weaves if place[0] == scope]:
+                del self.weaves[place]
+        elif name == events.MEMORIES_USED and payload:
+            spell = log.Reinforcement.FromString(payload)
+            self.usage[scope].evolve(spell, lambda id: id in self._held[scope] or id in self._held[events.UNIVERSAL])
+            self.used_through_ns[scope] = spell.through_ns
         return 0
 
     def relate(self, key: int, vectors: log.Vectors) -> None:
-        near = log.Vectors(neighbours=vectors.neighbours, cosines=vectors.cosines)
-        self.by_key[key].neighbours = near.SerializeToString()
+        self.by_key[key].place = self.nearness.add(key, vectors)
 
     def _replace(self, scope: str, event: log.Event, payload: bytes | None) -> int:
-        retired, sequence = 0, event.key
-        if person := self._people[scope].pop(event.id, None):
-            old = self._strands[scope, person].pop(event.id)
-            del self.by_key[retired := old.key]
-            sequence = old.sequence
+        id, key, scopes = event.id, event.key, self.animas if scope == events.UNIVERSAL else (scope,)
+        if old := self._held[scope].pop(id, None):
+            del self.by_key[old.key]
+            for each in scopes:
+                if weave := self.weaves.get((each, old.person)):
+                    weave.remove(id)
         if payload and _woven(memory := pb.Memory.FromString(payload)):
-            id, person = event.id, memory.person
-            self._people[scope][id] = person
-            self.by_key[event.key] = self._strands[scope, person][id] = Fibre(event.key, sequence, payload)
+            strand = Strand(id, key, old.sequence if old else key, sys.intern(memory.person), payload)
+            self.by_key[key] = self._held[scope][id] = strand
+            for each in scopes:
+                self.weaves[each, strand.person].loose[id] = strand
         elif not payload:
-            self.usage[scope].forget(event.id)
-        return retired
+            self.usage[scope].forget(id)
+        return old.key if old else 0

@@ -54,6 +54,8 @@ class Book:
     changed: defaultdict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
     memories: dict[str, Held] = field(default_factory=dict)
     sources: dict[bytes, Held] = field(default_factory=dict)
+    # One copy of each person's hash.
+    people: dict[bytes, bytes] = field(default_factory=dict)
     derivatives: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     # By person and String name: the Animas that hear it.
     shares: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
@@ -100,7 +102,7 @@ class Ledger:
         scope = entry.body.scope
         book = self.books[scope]
         events.check_link(entry, book.hash)
-        for event in entry.body.events:
+        for event in entry.body.events[:]:
             if (name := event.name) in _OF_RECORDS:
                 self._evolve_record(book, name, event, entry)
             else:
@@ -130,7 +132,9 @@ class Ledger:
         """Slices are taken since they are read faster than a repeated field is iterated."""
         id, batch_id = event.id, event.batch_id
         if (held := book.memories.get(id)) is None:
-            held = book.memories[id] = Held(id, event.person, tuple(event.holders[:]))
+            held = book.memories[id] = Held(
+                id, book.people.setdefault(event.person, event.person), tuple(event.holders[:])
+            )
             held.stirring = name == events.PSYCHE_STIRRED
             if batch_id:
                 book.made[batch_id].append(held)
@@ -165,4 +169,4 @@ class Ledger:
 
 
 def keys_needed(entry: Entry) -> list[int]:
-    return [event.key for event in entry.body.events if event.name not in _OF_RECORDS]
+    return [event.key for event in entry.body.events[:] if event.name not in _OF_RECORDS]

@@ -59,7 +59,7 @@ class Feeling(Follower):
         finally:
             await self._models.close()
 
-    def wants(self, event: log.Event) -> bool:
+    def wants(self, scope: str, event: log.Event) -> bool:
         if event.name not in events.MEMORY_VERSIONS or event.domain != log.DOMAIN_TRANSCRIPTS:
             return True
         recent = time.time() - self.written_at < hearing.POLICY.patience_s
@@ -106,9 +106,10 @@ class Feeling(Follower):
     def holds(self, key: int) -> bool:
         return key in self._waiting
 
-    def embed(self, key: int, vectors: log.Vectors) -> None:
-        self._vectored[key] = vectors, self.model
-        self._embedded.set()
+    def embed(self, vectors: dict[int, log.Vectors]) -> None:
+        if vectors:
+            self._vectored |= {key: (found, self.model) for key, found in vectors.items()}
+            self._embedded.set()
 
     def report(self) -> Report:
         return Report(state="serving", position=self.position, backlog=len(self._waiting))

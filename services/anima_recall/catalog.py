@@ -30,7 +30,7 @@ class Catalog(Projection):
         kept, forgotten = [], []
         for entry in entries:
             scope = entry.body.scope
-            for place, event in enumerate(entry.body.events):
+            for place, event in enumerate(entry.body.events[:]):
                 if event.name == events.MEMORY_FORGOTTEN:
                     forgotten.append((scope, event.id))
                 else:

@@ -1,4 +1,4 @@
-"""What is read from a memory's text that matters only once it is a candidate. At a start, it can wait."""
+"""What is read from a memory's text that matters only once it is a candidate. So it can wait."""
 
 from datetime import date
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 
 from anima.v1 import memory_pb2 as pb
 from anima_recall import noticing, phrases, quoting
-from anima_text.language import cues
+from anima_text.language import cues, words
 from anima_text.tokens import Count
 
 COLUMNS: dict[str, Any] = {
@@ -19,16 +19,19 @@ COLUMNS: dict[str, Any] = {
     "saying": np.int64,
     "traits": (np.float32, len(cues.TRAITS)),
 }
+READ_TOGETHER = 16
 
 
-def read(memory: pb.Memory, said: list[str], terms: list[str], day: int, count_tokens: Count) -> dict[str, Any]:
-    """A value for each of COLUMNS."""
-    told_from, told_to = noticing.told_of(text := memory.text, said, date.fromordinal(day))
+def read(memories: list[pb.Memory], days: list[int], lexicon: words.Lexicon, count_tokens: Count) -> dict[str, Any]:
+    """For each of COLUMNS, a value for each memory."""
+    texts = [memory.text for memory in memories]
+    said = [words.split(noticing.indexed(memory)) for memory in memories]
+    told_from, told_to = zip(*map(noticing.told_of, texts, said, map(date.fromordinal, days)), strict=True)
     return {
         "told_from": told_from,
         "told_to": told_to,
-        "tokens": count_tokens(quoting.line(memory, text)),
-        "phrases": phrases.packed(terms),
-        "saying": noticing.saying(memory),
-        "traits": cues.traits(text, said),
+        "tokens": list(map(count_tokens, map(quoting.line, memories, texts))),
+        "phrases": phrases.packed(list(map(lexicon.terms, said))),
+        "saying": list(map(noticing.saying, memories)),
+        "traits": list(map(cues.traits, texts, said)),
     }

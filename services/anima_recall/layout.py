@@ -52,4 +52,4 @@ COLUMNS: dict[str, Any] = {
     **details.COLUMNS,
 }
 # Their values mean something only within one process.
-NUMBERINGS = ("string", "speaker", "saying", "wording", "covered", "before", "after", "related")
+NUMBERINGS = ("string", "speaker", "wording", "covered", "before", "after", "related")

@@ -2,8 +2,10 @@
 
 import hashlib
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from anima.log.v1 import log_pb2 as log
 from anima.v1 import memory_pb2 as pb
@@ -27,14 +29,14 @@ class Library:
 
     def __init__(self, new_shelf: Callable[[], Shelf]) -> None:
         self._new_shelf = new_shelf
-        # Until `read_details` is called, they are left unread.
-        self._hurried = True
+        # While it is set, memories are shelved as an import's are.
+        self.hurried = False
         self.animas: dict[str, pb.Anima] = {}
         self.shares: dict[tuple[str, str, str], tuple[str, ...]] = {}
         self._shelves: dict[tuple[str, str], Shelf] = {}
         # By the id of the current version's key, and back.
         self._places: dict[int, _Place] = {}
-        self._keys: dict[tuple[str, str], int] = {}
+        self._keys: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._universal: dict[int, tuple[pb.Memory, Codes | None]] = {}
 
     def shelf(self, scope: str, person: str) -> Shelf:
@@ -50,41 +52,39 @@ class Library:
 
     def evolve(self, scope: str, event: log.Event, payload: bytes | None) -> int:
         """Returns the key that has gone out of use, or 0."""
-        if event.name in (events.ANIMA_CREATED, events.ANIMA_CHANGED) and payload:
+        name = event.name
+        if name.startswith("memory."):
+            earlier = self._places.get(self._keys[scope].get(id := event.id, 0))
+            retired = self._remove(scope, id, for_good=payload is None) if earlier else 0
+            if payload:
+                self._add(scope, key := event.key, earlier.sequence if earlier else key, pb.Memory.FromString(payload))
+            return retired
+        if name in (events.ANIMA_CREATED, events.ANIMA_CHANGED) and payload:
             self.animas[scope] = pb.Anima.FromString(payload)
-            if event.name == events.ANIMA_CREATED:
+            if name == events.ANIMA_CREATED:
                 for key, (memory, codes) in self._universal.items():
                     self._own_shelf(scope, memory.person).add(memory, self._places[key].sequence)
                     if codes is not None:
                         self._own_shelf(scope, memory.person).embed(memory.id, codes)
-        elif event.name == events.ANIMA_DESTROYED:
+        elif name == events.ANIMA_DESTROYED:
             self.animas.pop(scope, None)
             self.shares = {key: ids for key, ids in self.shares.items() if key[0] != scope}
             for memory, _ in self._universal.values():
                 if memory.id in (shelf := self.shelf(scope, memory.person)).rows:
                     shelf.remove(memory.id)
-        elif event.name == events.STRING_SHARED and payload:
+        elif name == events.STRING_SHARED and payload:
             share = log.Share.FromString(payload)
             self.shares[scope, share.person, share.string] = tuple(share.animas)
-        elif event.name == events.MEMORIES_USED and payload:
+        elif name == events.MEMORIES_USED and payload:
             spell = log.Reinforcement.FromString(payload)
             for shelf in self.shelves(scope):
                 shelf.reinforce(spell)
-        elif event.name.startswith("memory."):
-            earlier = self._places.get(self._keys.get((scope, event.id), 0))
-            retired = self._remove(scope, event.id, for_good=payload is None)
-            if payload:
-                self._add(scope, event.key, earlier.sequence if earlier else event.key, pb.Memory.FromString(payload))
-            return retired
         return 0
 
-    def read_details(self) -> Iterator[None]:
-        """A step for each memory whose details were left unread, the latest first."""
-        self._hurried = False
+    def chores(self) -> Iterator[None]:
         for shelf in list(self._shelves.values()):
-            for row in sorted(shelf.unread, reverse=True):
-                shelf.read_details([row])
-                yield
+            yield from shelf.notice_all()
+            yield from shelf.read_all_details()
 
     def holds(self, key: int) -> bool:
         return key in self._places
@@ -92,7 +92,7 @@ class Library:
     def embed(self, key: int, codes: Codes, vectors: log.Vectors) -> None:
         place = self._places[key]
         place.near_duplicate = vectors.near_duplicate
-        related = [self._places[other].id for other in vectors.neighbours if other in self._places]
+        related = [self._places[other].id for other in vectors.neighbours[:] if other in self._places]
         if place.scope == events.UNIVERSAL:
             self._universal[key] = self._universal[key][0], codes
         for shelf in self._shelves_of(place):
@@ -100,7 +100,7 @@ class Library:
 
     def shown(self, scope: str, memory: pb.Memory) -> pb.Memory:
         """The memory, with its near-duplicate flag for as long as the other is still held."""
-        place = self._places[self._keys[events.UNIVERSAL if memory.universal else scope, memory.id]]
+        place = self._places[self._keys[events.UNIVERSAL if memory.universal else scope][memory.id]]
         if twin := self._places.get(place.near_duplicate):
             memory.near_duplicate_of = twin.id
         return memory
@@ -110,31 +110,31 @@ class Library:
         for _, anima in sorted(self.animas.items()):
             digest.update(anima.SerializeToString())
         for (scope, _), shelf in sorted(self._shelves.items()):
-            for row in shelf.rows.values():
-                digest.update(scope.encode() + shelf.describe(row))
+            for piece in chain([scope.encode()], shelf.described()) if shelf.rows else ():
+                digest.update(piece)
         return digest.hexdigest()[:16]
 
     def _add(self, scope: str, key: int, sequence: int, memory: pb.Memory) -> None:
         scope, id = sys.intern(scope), memory.id
-        self._keys[scope, id] = key
-        self._places[key] = place = _Place(scope, id, memory.person, sequence)
+        self._keys[scope][id] = key
+        self._places[key] = place = _Place(scope, id, sys.intern(memory.person), sequence)
         if scope == events.UNIVERSAL:
             self._universal[key] = memory, None
         for shelf in self._shelves_of(place):
-            shelf.add(memory, sequence, hurried=self._hurried)
+            shelf.add(memory, sequence, hurried=self.hurried)
 
     def _remove(self, scope: str, id: str, *, for_good: bool) -> int:
-        if key := self._keys.pop((scope, id), 0):
-            self._universal.pop(key, None)
-            for shelf in self._shelves_of(self._places.pop(key)):
-                shelf.remove(id)
-                if for_good:
-                    shelf.usage.forget(id)
+        self._universal.pop(key := self._keys[scope].pop(id), None)
+        for shelf in self._shelves_of(self._places.pop(key)):
+            shelf.remove(id)
+            if for_good:
+                shelf.usage.forget(id)
         return key
 
-    def _shelves_of(self, place: _Place) -> Iterator[Shelf]:
-        for scope in self.animas if place.scope == events.UNIVERSAL else (place.scope,):
-            yield self._own_shelf(scope, place.person)
+    def _shelves_of(self, place: _Place) -> list[Shelf]:
+        if place.scope == events.UNIVERSAL:
+            return [self._own_shelf(scope, place.person) for scope in self.animas]
+        return [self._own_shelf(place.scope, place.person)]
 
     def _own_shelf(self, scope: str, person: str) -> Shelf:
         if (scope, person) not in self._shelves:

@@ -43,9 +43,9 @@ class Lineage:
         return found
 
     def add(self, memory: pb.Memory, row: int) -> None:
-        if memory.id in self._covered:
+        if self._covered and memory.id in self._covered:
             self._column("covered")[row] = self._covered[memory.id]
-        if form := memory.claim.form:
+        if memory.HasField("claim") and (form := memory.claim.form):
             if len(self._bits) < _FORMS:
                 self._bits.setdefault(form, 1 << len(self._bits))
             self._cover(memory, lambda bits: bits | self._bits.get(form, 0))

@@ -1,5 +1,6 @@
 """What is read from one memory's text as it goes on a shelf."""
 
+import hashlib
 import math
 import re
 from dataclasses import dataclass, field
@@ -39,18 +40,16 @@ MORTAL = "mortal"
 COMPANION_CHARS = 600
 LONG_CHARS = 600
 _YEAR = re.compile(r"19\d\d|20\d\d")
+_BLANKS = bytes.maketrans(b"\t\n\r", b"   ")
 _FILLER = frozenset(("", "the", "just", "really", "so", "oh", "well"))
 
 
 @dataclass(slots=True)
 class Noticed:
-    """`marks` are keys for look-ups other than by word: see the functions below."""
+    """What a memory states. `marks` are keys for look-ups other than by word: see the functions below."""
 
-    said: list[str]
-    in_order: list[str]
-    terms: set[str]
-    marks: set[str]
     language: str
+    marks: set[str] = field(default_factory=set)
     # The marks that it shares with every other statement on the same matters.
     matters: set[str] = field(default_factory=set)
     aliases: set[tuple[str, str]] = field(default_factory=set)
@@ -90,21 +89,21 @@ def derived_from(id: str) -> str:
 
 def indexed(memory: pb.Memory) -> str:
     """The text by which it is found. Cortex's bookkeeping has none."""
-    return memory.text if not (its_form := memory.claim.form) or its_form in lineage.NOTED else ""
+    return (
+        "" if memory.HasField("claim") and memory.claim.form and memory.claim.form not in lineage.NOTED else memory.text
+    )
 
 
-def notice(memory: pb.Memory, lexicon: words.Lexicon) -> Noticed:
+def notice(memory: pb.Memory, said: list[str]) -> Noticed:
     """What a companion says of itself or of others is no disclosure by the user."""
-    said, kind, companions = words.split(text := indexed(memory)), kind_of(memory), memory.role == pb.ROLE_ASSISTANT
-    in_order = lexicon.terms(said)
-    found = Noticed(said, in_order, set(in_order), _marks(memory, kind), languages.guess(said))
+    text, companions, found = indexed(memory), memory.role == pb.ROLE_ASSISTANT, Noticed(languages.guess(said))
     for name in names.greeted(text, said):
         found.marks.update(map(greeting, _terms(name)))
     opening = text[:COMPANION_CHARS] if companions else text
-    for alias in names.aliased(opening, said if opening == text else words.split(opening)):
+    for alias in names.aliased(opening, said):
         pairs = set(product(_terms(alias.text), _terms(alias.alias)))
         found.aliases |= pairs | {(b, a) for a, b in pairs}
-    for statement in statements(text) if not (kind or companions) and states_facts(memory) else ():
+    for statement in statements(text) if not (companions or kind_of(memory)) and states_facts(memory) else ():
         if statement.subject == SELF:
             found.disclosed = max(found.disclosed, LASTING[statement.relation])
         else:
@@ -118,11 +117,13 @@ def notice(memory: pb.Memory, lexicon: words.Lexicon) -> Noticed:
     return found
 
 
-def _marks(memory: pb.Memory, kind: str) -> set[str]:
+def labels(memory: pb.Memory) -> set[str]:
+    """The marks that come from its fields, and not from its text."""
+    kind = kind_of(memory)
     marks = {batch(memory.batch_id)} if memory.batch_id else set()
     if memory.tags:
         marks.update(map(tagged, memory.tags))
-    if memory.claim.form:
+    if memory.HasField("claim") and memory.claim.form:
         marks.add(form(memory.claim.form))
     elif memory.sources:
         marks.update(map(derived_from, memory.sources))
@@ -148,14 +149,22 @@ def _terms(name: str) -> list[str]:
 def saying(memory: pb.Memory) -> int:
     """Equal for repeats: the same speaker and words, but for filler and punctuation. Signs, as in "A+", count."""
     if len(memory.text) > LONG_CHARS:  # Nobody says so much twice, except by pasting it.
-        return hash((memory.speaker, memory.text.strip()))
+        return _hashed(f"{memory.speaker}\n{memory.text.strip()}".encode())
     said = [word.rstrip(".,!;:…") for word in memory.text.casefold().split()]
-    return hash((memory.speaker, *([word for word in said if word not in _FILLER] or said)))
+    return _hashed("\n".join([memory.speaker, *([word for word in said if word not in _FILLER] or said)]).encode())
 
 
 def wording(role: int, text: str) -> int:
     """Equal for a turn and the same turn as a front end sends it again."""
-    return hash((role, *text.split()))
+    spaced = f"{role} {text} ".encode().translate(_BLANKS)
+    while b"  " in spaced:
+        spaced = spaced.replace(b"  ", b" ")
+    return _hashed(spaced)
+
+
+def _hashed(text: bytes) -> int:
+    """The same in every process, unlike `hash`."""
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), signed=True)
 
 
 def told_of(text: str, said: list[str], today: date) -> dates.Days:

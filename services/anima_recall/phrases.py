@@ -18,10 +18,12 @@ def _bits(pairs: Iterable[tuple[str, str]]) -> NDArray[np.uint16]:
     return np.fromiter(map(crc32, map(str.encode, map(" ".join, pairs))), np.uint32).view(np.uint16) % (8 * BYTES)
 
 
-def packed(terms: list[str]) -> NDArray[np.uint8]:
-    opening, bits = terms[:OPENING_TERMS], np.zeros(8 * BYTES, np.bool_)
-    bits[_bits(chain(pairwise(opening), zip(opening, opening[2:], strict=False)))] = True
-    return np.packbits(bits, bitorder="little")
+def packed(texts: list[list[str]]) -> NDArray[np.uint8]:
+    """A row for each text's terms."""
+    openings, bits = [terms[:OPENING_TERMS] for terms in texts], np.zeros((len(texts), 8 * BYTES), np.bool_)
+    pairs = [[*pairwise(opening), *zip(opening, opening[2:], strict=False)] for opening in openings]
+    bits[np.arange(len(texts)).repeat([2 * len(each) for each in pairs]), _bits(chain.from_iterable(pairs))] = True
+    return np.packbits(bits, axis=1, bitorder="little")
 
 
 def found(rows: NDArray[np.uint8], terms: list[str]) -> NDArray[np.float64]:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from anima.errors import Damaged
@@ -34,8 +34,8 @@ class Reading(Follower):
         self._new_shelf = partial(Shelf, encoder.dimensions, count_tokens)
         self.encoder = encoder
         self.library, self.minding = Library(self._new_shelf), Minding()
-        self.catalog = Catalog(surroundings.settings, surroundings.bus, rebuild=afresh)
-        self._ghost, self.detailed = Report(state="starting"), asyncio.Event()
+        self.catalog = Catalog(surroundings, rebuild=afresh)
+        self._ghost = Report(state="starting")
         self.switches: defaultdict[str, succession.Switch] = defaultdict(succession.Switch)
 
     async def run(self, ready: Callable[[], None]) -> None:
@@ -48,13 +48,18 @@ class Reading(Follower):
             self.catalog.close()
 
     def evolve(self, scope: str, event: log.Event, payload: bytes | None) -> int:
+        self.library.hurried = self.in_bulk
         return self.minding.evolve(scope, event, payload) or self.library.evolve(scope, event, payload)
 
     def holds(self, key: int) -> bool:
         return self.library.holds(key)
 
-    def embed(self, key: int, vectors: log.Vectors) -> None:
-        self.library.embed(key, self.encoder.unpack(vectors.codes), vectors)
+    def embed(self, vectors: dict[int, log.Vectors]) -> None:
+        for key, found in vectors.items():
+            self.library.embed(key, self.encoder.unpack(found.codes), found)
+
+    def chores(self) -> Iterator[None]:
+        return self.library.chores()
 
     def report(self) -> Report:
         return Report(state="serving", position=self.position, detail="; ".join(self._troubles()))
@@ -67,7 +72,6 @@ class Reading(Follower):
 
     async def settle(self, position: int) -> None:
         await super().settle(position)
-        await self.detailed.wait()
         await self.catalog.reach(position)
         await self.minding.catch_up()
         self._ghost = await self.control.ask("ghost")
@@ -90,6 +94,7 @@ class Reading(Follower):
         try:
             await self.catalog.connect()
             async for page in self.catalog.everything():
+                await self.keyring.load(event.key for _, event in page)
                 await self.fold(page)
             self.progress.advance(self.catalog.progress.position)
         except (*postgres.OUTAGES, Damaged) as error:
@@ -104,12 +109,7 @@ class Reading(Follower):
     async def _serve(self, ready: Callable[[], None]) -> None:
         await super().settle(await self.bus.log.head())
         ready()
-        await tasks.together(self._read_details(), self._watch_ghost())
-
-    async def _read_details(self) -> None:
-        for _ in self.library.read_details():
-            await self._turns.take()
-        self.detailed.set()
+        await tasks.together(self.do_chores(), self._watch_ghost())
 
     async def _watch_ghost(self) -> None:
         while True:

@@ -3,8 +3,8 @@
 Row 0 is nobody: links to it stand for "none", and all its values are zero.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -23,6 +23,7 @@ from anima_text.columns import with_room
 from anima_text.encoder import Codes
 from anima_text.language import cues, words
 from anima_text.postings import Postings
+from anima_text.tallies import Tallies
 from anima_text.tokens import Count
 from anima_text.vectors import VectorIndex
 
@@ -52,7 +53,7 @@ class Shelf:
         self._numbered: dict[int, Thread] = {}
         self.speakers: dict[str, Speaker] = {}
         # For a term, those that name the same: "sister" and "orla".
-        self.aliases: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.aliases = Tallies[str, str]()
         self.languages: Counter[str] = Counter()
         # For a row that states something, the marks that it shares with every other statement on those matters.
         self.matters: dict[int, list[str]] = {}
@@ -63,12 +64,13 @@ class Shelf:
         self._views: dict[str, NDArray[Any]] = {}
         self._stored: list[bytes] = [b""]
         self._lexicon = words.Lexicon()
-        # Rows whose details have yet to be read.
+        # Rows whose details have yet to be read, and those whose statements have.
         self.unread: set[int] = set()
+        self._unnoticed: set[int] = set()
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         if self.unread and column in details.COLUMNS:
-            self.read_details(list(self.unread))
+            deque(self.read_all_details(), 0)
         if column not in self._views:
             self._views[column] = self.columns[column][: self.size]
         return self._views[column]
@@ -80,10 +82,23 @@ class Shelf:
         return self.columns[column].take(rows, 0)
 
     def read_details(self, rows: list[int]) -> None:
-        for row in self.unread.intersection(rows):
-            said = words.split(noticing.indexed(memory := self.memory(row)))
-            self._note_details(row, memory, said, self._lexicon.terms(said))
-            self.unread.remove(row)
+        if due := list(self.unread.intersection(rows)):
+            memories, days = list(map(self.memory, due)), self.columns["day"][due].tolist()
+            for name, values in details.read(memories, days, self._lexicon, self.count_tokens).items():
+                self.columns[name][due] = values
+            self.unread.difference_update(due)
+
+    def notice_all(self) -> Iterator[None]:
+        for row in sorted(self._unnoticed):
+            self._notice_late(row)
+            yield
+
+    def read_all_details(self) -> Iterator[None]:
+        """A little at each step, the latest first."""
+        rows = sorted(self.unread, reverse=True)
+        for start in range(0, len(rows), details.READ_TOGETHER):
+            self.read_details(rows[start : start + details.READ_TOGETHER])
+            yield
 
     def memory(self, row: int) -> pb.Memory:
         return pb.Memory.FromString(self._stored[row])
@@ -105,20 +120,21 @@ class Shelf:
         return "/".join(date.fromordinal(day).isoformat() for day in days if day)
 
     def add(self, memory: pb.Memory, sequence: int, *, hurried: bool = False) -> None:
-        """If `hurried`, its details are left until they are asked for."""
-        at, found = datetime.fromisoformat(memory.at), noticing.notice(memory, self._lexicon)
+        """If `hurried`, it is found by its words alone until it is embedded, or there is time to notice more."""
+        at, said = datetime.fromisoformat(memory.at), words.split(noticing.indexed(memory))
         row = self.rows[memory.id] = self._new_row()
         self._stored.append(memory.SerializeToString())
         columns, turn = self.columns, (at.timestamp(), sequence, row)
         columns["at"][row], columns["sequence"][row], columns["day"][row] = turn[0], sequence, at.toordinal()
         self._note_standing(row, memory)
-        self._note_words(row, memory, found)
+        self._note_words(row, memory, said)
+        if hurried:
+            self._unnoticed.add(row)
+        else:
+            self._notice(row, memory, said)
         self.lineage.add(memory, row)
         self.unembedded += 1
-        if hurried:
-            self.unread.add(row)
-        else:
-            self._note_details(row, memory, found.said, found.in_order)
+        self.unread.add(row)
         if string := memory.string:
             thread = self.threads.get(string) or self.threads.setdefault(string, Thread(row))
             thread.memories += 1
@@ -128,6 +144,7 @@ class Shelf:
 
     def embed(self, id: str, codes: Codes, related: Iterable[str] = ()) -> None:
         if not self.columns["embedded"][row := self.rows[id]]:
+            self._notice_late(row)
             self.vectors.put(row, codes)
             self.columns["embedded"][row] = True
             self.unembedded -= 1
@@ -141,17 +158,21 @@ class Shelf:
     def remove(self, id: str) -> None:
         """Leaves the shelf as if the memory had never been on it."""
         memory = self.memory(row := self.rows.pop(id))
-        found = noticing.notice(memory, self._lexicon)
+        terms = self._lexicon.distinct(said := words.split(noticing.indexed(memory)))
         self._lexicon.clear()
         self.unread.discard(row)
-        for heir in self.postings.remove(row, found.terms):
+        self.total_terms -= len(terms)
+        for heir in self.postings.remove(row, terms):
             self.columns["new_terms"][heir] += 1
-        self.marks.remove(row, found.marks)
+        self.marks.remove(row, noticing.labels(memory))
+        if row not in self._unnoticed:
+            self._count(found := noticing.notice(memory, said), -1)
+            self.marks.remove(row, found.marks)
+        self._unnoticed.discard(row)
         self.lineage.remove(memory, row)
         self.matters.pop(row, None)
         self.vectors.remove(row)
         self.standing.discard(row)
-        self._count(found, -1)
         self.unembedded -= not self.columns["embedded"][row]
         if memory.speaker:
             self.speakers[memory.speaker].memories -= 1
@@ -167,46 +188,62 @@ class Shelf:
             column[row] = 0
         self._stored[row] = b""
 
-    def describe(self, row: int) -> bytes:
-        """All that is derived for a memory, in a form that does not depend on how rows are numbered."""
-        self.read_details([row])
-        values = [column[row].tobytes() for name, column in self.columns.items() if name not in NUMBERINGS]
-        ids = [self.memory(linked).id for linked in (row, self.columns["before"][row], self.columns["after"][row])]
-        use = self.usage.records.get(ids[0]), sorted(self.usage.links(ids[0], 0).items())
-        return b"".join([self._stored[row], *values, repr((ids, use)).encode(), self.vectors.codes(row)])
+    def described(self) -> Iterator[bytes]:
+        """All that is derived, but for details, in a form that does not depend on how rows are numbered."""
+        deque(self.notice_all(), 0)
+        rows = np.fromiter(self.rows.values(), np.intp)
+        places = np.zeros(self.size, np.intp)
+        places[rows] = range(1, len(rows) + 1)
+        for name in COLUMNS:
+            if name not in NUMBERINGS and name not in details.COLUMNS:
+                yield self.columns[name][rows].tobytes()
+        yield places[np.array([self.columns[side][rows] for side in ("before", "after")])].tobytes()
+        yield from self.vectors.codes(rows)
+        yield from map(self._stored.__getitem__, rows.tolist())
+        yield repr(self.usage).encode()
 
     def _note_standing(self, row: int, memory: pb.Memory) -> None:
         columns, kind, derived = self.columns, kind_of(memory), by_cortex(memory)
+        tier, sort, importance = memory.tier, memory.kind, memory.importance
         columns["alive"][row] = True
-        columns["offered"][row] = memory.tier < pb.TIER_ARCHIVED and not derived and (not kind or SHAPES[kind].ranked)
-        columns["used"][row] = memory.id in self.usage.records
+        columns["offered"][row] = tier < pb.TIER_ARCHIVED and not derived and (not kind or SHAPES[kind].ranked)
+        if self.usage.records:
+            columns["used"][row] = memory.id in self.usage.records
         columns["speaker"][row] = self._join_speaker(memory.speaker, row)
-        columns["tier"][row], columns["role"][row], columns["kind"][row] = memory.tier, memory.role, memory.kind
-        columns["importance"][row], columns["feeling"][row] = memory.importance, memory.emotional_weight
+        columns["tier"][row], columns["role"][row], columns["kind"][row] = tier, memory.role, sort
+        columns["importance"][row], columns["feeling"][row] = importance, memory.emotional_weight
         if kind:
             columns["entry"][row], columns["expires"][row] = True, noticing.expiry(memory)
         if derived or kind == "finding":
             columns["derived"][row], columns["noted"][row] = derived, memory.claim.form in lineage.NOTED
-        if memory.importance >= (4 if memory.kind in DURABLE_KINDS else 5) and memory.kind != pb.KIND_FLEETING:
+        if importance >= (4 if sort in DURABLE_KINDS else 5) and sort != pb.KIND_FLEETING:
             self.standing.add(row)
 
-    def _note_words(self, row: int, memory: pb.Memory, found: noticing.Noticed) -> None:
-        columns, (mine, stance, rule) = self.columns, cues.commitment(found.said)
-        columns["terms"][row], columns["new_terms"][row] = len(found.terms), self.postings.add(row, found.terms)
+    def _note_words(self, row: int, memory: pb.Memory, said: list[str]) -> None:
+        columns, terms = self.columns, self._lexicon.distinct(said)
+        columns["terms"][row], columns["new_terms"][row] = len(terms), self.postings.add(row, terms)
+        self.total_terms += len(terms)
+        if memory.kind == pb.KIND_MESSAGE and (role := memory.role):
+            columns["wording"][row] = noticing.wording(role, memory.text)
+        if labels := noticing.labels(memory):
+            self.marks.add(row, labels)
+
+    def _notice_late(self, row: int) -> None:
+        if row in self._unnoticed:
+            self._unnoticed.remove(row)
+            self._notice(row, memory := self.memory(row), words.split(noticing.indexed(memory)))
+
+    def _notice(self, row: int, memory: pb.Memory, said: list[str]) -> None:
+        columns, found, (mine, stance, rule) = self.columns, noticing.notice(memory, said), cues.commitment(said)
         columns["stance"][row], columns["worth"][row] = stance, mine + stance + rule
-        if memory.kind == pb.KIND_MESSAGE and memory.role:
-            columns["wording"][row] = noticing.wording(memory.role, memory.text)
         if found.disclosed or found.reported:
             columns["disclosed"][row], columns["reported"][row] = found.disclosed, found.reported
             columns["by_pronoun"][row] = found.by_pronoun
         if found.matters:
             self.matters[row] = sorted(found.matters)
-        self.marks.add(row, found.marks)
+        for mark in found.marks:
+            self.marks.insert(row, mark)
         self._count(found, 1)
-
-    def _note_details(self, row: int, memory: pb.Memory, said: list[str], terms: list[str]) -> None:
-        for name, value in details.read(memory, said, terms, self.columns["day"].item(row), self.count_tokens).items():
-            self.columns[name][row] = value
 
     def _new_row(self) -> int:
         self.size += 1
@@ -216,14 +253,9 @@ class Shelf:
         return self.size - 1
 
     def _count(self, found: noticing.Noticed, step: int) -> None:
-        self.total_terms += step * len(found.terms)
         self.languages[found.language] += step
         for term, alias in found.aliases:
-            self.aliases[term][alias] += step
-            if not self.aliases[term][alias]:
-                del self.aliases[term][alias]
-            if not self.aliases[term]:
-                del self.aliases[term]
+            self.aliases.count(term, alias, step)
 
     def _join_speaker(self, name: str, row: int) -> int:
         if not name:
@@ -234,5 +266,6 @@ class Shelf:
         return self.speakers[name].number
 
     def _link(self, links: Links) -> None:
+        befores, afters = self.columns["before"], self.columns["after"]
         for row, before, after in links:
-            self.columns["before"][row], self.columns["after"][row] = before, after
+            befores[row], afters[row] = before, after

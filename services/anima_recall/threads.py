@@ -1,8 +1,8 @@
 """A String's turns in order of time, and the links between neighbours."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from anima.v1 import memory_pb2 as pb
 
@@ -25,21 +25,22 @@ class Thread:
         self._reply_to: dict[int, str] = {}
 
     def add(self, message: pb.Memory, turn: Turn) -> Links:
-        insort(self.turns, turn)
-        self._rows[message.source_id] = turn[-1]
+        last = not self.turns or self.turns[-1] < turn
+        self.turns.insert(place := len(self.turns) if last else bisect_left(self.turns, turn), turn)
+        self._rows[source_id := message.source_id] = turn[-1]
         self.humans[message.speaker] += message.role == pb.ROLE_USER
-        if message.reply_to:
-            self._reply_to[turn[-1]] = message.reply_to
-            self._replies.setdefault(message.reply_to, []).append(turn)
-        return self._links_around(turn, message.source_id)
+        if reply_to := message.reply_to:
+            self._reply_to[turn[-1]] = reply_to
+            self._replies.setdefault(reply_to, []).append(turn)
+        return self._links_around(place, source_id)
 
     def remove(self, message: pb.Memory, turn: Turn) -> Links:
-        del self.turns[bisect_left(self.turns, turn)]
+        del self.turns[place := bisect_left(self.turns, turn)]
         self._rows.pop(message.source_id, None)
         self.humans -= Counter({message.speaker: int(message.role == pb.ROLE_USER)})
         if self._reply_to.pop(turn[-1], None):
             self._replies[message.reply_to].remove(turn)
-        return self._links_around(turn, message.source_id)
+        return self._links_around(place, message.source_id)
 
     def parent(self, turn: Turn) -> int:
         """The row that it answers, or else follows."""
@@ -53,10 +54,12 @@ class Thread:
         following = [each for each in self.turns[place + 1 : place + 2] if each[-1] not in self._reply_to]
         return [row for _, _, row in sorted([*self._replies.get(source_id, ()), *following])]
 
-    def _links_around(self, turn: Turn, source_id: str) -> Links:
-        turns, place = self.turns, bisect_left(self.turns, turn)
-        replies = [bisect_left(turns, reply) for reply in self._replies.get(source_id, ())]
-        for index in (*range(max(place - 1, 0), min(place + 2, len(turns))), *replies):
+    def _links_around(self, place: int, source_id: str) -> Links:
+        turns = self.turns
+        places: Iterable[int] = range(max(place - 1, 0), min(place + 2, len(turns)))
+        if source_id in self._replies:
+            places = [*places, *(bisect_left(turns, reply) for reply in self._replies[source_id])]
+        for index in places:
             at, _, row = turns[index]
             follows = index > 0 and at - turns[index - 1][0] <= SITTING_GAP_SECONDS
             leads = index + 1 < len(turns) and turns[index + 1][0] - at <= SITTING_GAP_SECONDS

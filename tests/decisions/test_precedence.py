@@ -47,10 +47,11 @@ def test_the_rest_wait_for_an_import_to_end_and_for_recall_to_read_it(monkeypatc
         vars(world).update(changes)
         return [asyncio.run(reader.must_wait()) for reader in readers]
 
+    assert waiting() == [True, True]  # One look cannot tell.
     assert waiting(bytes=900, last_seq=1) == [False, False]
-    assert waiting(bytes=400_000, last_seq=2) == [True, True]
+    assert waiting(bytes=400_000, last_seq=2, now=100.5) == [True, True]
     assert waiting(bytes=400_900, last_seq=3, now=101) == [False, True]
-    assert waiting(recall=2) == [False, False]
+    assert waiting(recall=2, now=102) == [False, False]
 
 
 def test_a_resting_reader_is_woken_only_by_one_who_waits_for_it():

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from anima import wire
 from anima_recall.ranking import question, ranker
 from shelves import NOW, new_shelf, put, vector
 
@@ -30,6 +31,7 @@ def test_live_equals_rebuilt(steps, query):
     for number, step in enumerate(steps):
         if isinstance(step, dict):
             put(live, f"m{number}", hurried=bool(number % 3), **step)
+            live.read_details([live.size - 1] * (number % 2))
             survivors[f"m{number}"] = step
         elif survivors:
             live.remove(id := list(survivors)[step % len(survivors)])
@@ -37,4 +39,19 @@ def test_live_equals_rebuilt(steps, query):
     for id, fields in survivors.items():
         put(rebuilt, id, **fields)
     assert observed(live, query) == pytest.approx(observed(rebuilt, query), abs=1e-3)
-    assert [live.describe(live.rows[id]) for id in survivors] == [rebuilt.describe(r) for r in rebuilt.rows.values()]
+    assert list(live.described()) == list(rebuilt.described())
+
+
+def test_what_an_import_leaves_unnoticed_is_noticed_in_any_order():
+    texts = ["I live in Cork.", "My sister Orla is vegan.", "I hate olives.", "I live in Porto."]
+    hurried, calm = new_shelf(), new_shelf()
+    for number, text in enumerate(texts):
+        memory = wire.memory(id=f"m{number}", text=text, speaker="Sam", role="user", string="kitchen", at=NOW)
+        hurried.add(memory, number, hurried=True)
+        calm.add(memory, number)
+    assert (len(hurried.postings.rows("porto")), hurried.matters) == (1, {})
+    for shelf in (hurried, calm):
+        shelf.remove("m2")
+        shelf.embed("m3", vector(texts[3])[None])
+    assert list(hurried.described()) == list(calm.described())
+    assert (hurried.aliases, hurried.marks.rows("matter Sam i lives in ").tolist()) == (calm.aliases, [1, 4])

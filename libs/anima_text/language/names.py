@@ -1,6 +1,7 @@
 """Names of people, places, projects and organisations: by their capitals, or in lower case by what leads up to them."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from anima_text.language import dates
@@ -31,6 +32,13 @@ _INTRODUCED = re.compile(
     rf"|\b(?P<first>{_WORD})(?: is|,) (?:my|our) (?:\w+ )??(?P<their_kin>{_KIN})\b(?!')",
     re.IGNORECASE,
 )
+# Trying that pattern at every word would take most of the time of an import, so it is tried only where this is found.
+_OPENING = re.compile(
+    rb" (?=(?:my|our|an?) (?:[^ ]* +)?(?:[^ ]* )?(?:%b)|(?:project|app|novel|game|band) (?:is )?(?:called|named) "
+    rb"|(?:liv|born|grew|mov|fl|trip|work|job)[a-z]* (?:up )?(?:in|to|at) )" % _KIN.encode()
+)
+_NAME_BEFORE = re.compile(rf"\b{_WORD}(?: is|,) \Z", re.IGNORECASE)
+_SPACING = bytes(c if chr(c).isalnum() or c == ord("_") else ord(" ") for c in range(256)).lower()
 _KNOWN_AS = r"aka|a\.k\.a\.|also known as|who goes by|goes by"
 _ALSO_KNOWN = re.compile(rf"({_PROPER})(?:,? \(?(?:{_KNOWN_AS}|or) ({_PROPER})(?: for short)?| \(([A-Z]{{2,6}})\))")
 _OTHER_NAME = re.compile(rf" (?:\(?(?:{_KNOWN_AS}) |for short|\([A-Z]{{2,6}}\))")
@@ -70,9 +78,19 @@ def aliased(text: str, words: list[str]) -> list[Name]:
     return found + _also_known(text) if found or "(" in text or "short" in words else found
 
 
+def _introductions(text: str) -> Iterator[re.Match[str]]:
+    end = 0
+    for opening in _OPENING.finditer(b" " + text.encode("ascii", "replace").translate(_SPACING)):
+        before = _NAME_BEFORE.search(text, max(opening.start() - 40, end), opening.start())
+        for start in (before.start(), opening.start()) if before else (opening.start(),):
+            if start >= end and (match := _INTRODUCED.match(text, start)):
+                end = match.end()
+                yield match
+
+
 def _introduced(text: str) -> list[Name]:
     found = []
-    for match in _INTRODUCED.finditer(text):
+    for match in _introductions(text):
         name = match["name"] or match["first"]
         kin = (match["kin"] or match["a_kin"] or match["their_kin"] or "").lower()
         # In text that uses capitals, a word without one is no name; nor is a verb, in "my sister bakes".

@@ -16,6 +16,7 @@ _PICTURES = "\u2600-\u27bf\U0001f300-\U0001faff"
 # For UTF-8: ASCII letters to lower case, and the rest of ASCII, but for digits and apostrophes, to spaces.
 _SPACING = bytes(c if c > 127 or chr(c).isalnum() or chr(c) == "'" else ord(" ") for c in range(256)).lower()
 _STRAY_APOSTROPHE = re.compile(r"'(?:(?<![a-z0-9]')|(?![a-z]++(?![0-9'])))")
+_ODD = re.compile(rf"[^\0-\x7f][^ ]*+|{_STRAY_APOSTROPHE.pattern}")
 _WORD = re.compile(rf"([{_UNSPACED}]+)|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+(?:'[a-z]+)?|[{_PICTURES}]")
 # The breve of Cyrillic й is part of the letter.
 _ACCENTS = re.compile("(?<!и)[\u0300-\u036f]")
@@ -60,13 +61,18 @@ def split(text: str) -> list[str]:
     spaced = text.replace("’", "'").encode(errors="replace").translate(_SPACING).decode()
     if spaced.isascii() and not _STRAY_APOSTROPHE.search(spaced):
         return spaced.split()
-    found = []
-    for piece in spaced.split():
-        if piece.isascii() and piece.isalnum():
-            found.append(piece)
-        else:
-            found += _split_any(piece)
-    return found
+    found, done = [], 0
+    for odd in _ODD.finditer(spaced):
+        if odd.start() >= done:
+            start, end = (
+                spaced.rfind(" ", done, odd.start()) + 1 or done,
+                spaced.find(" ", odd.end()) % (len(spaced) + 1),
+            )
+            found += spaced[done:start].split()
+            for piece in spaced[start:end].split():
+                found += _split_any(piece)
+            done = end
+    return found + spaced[done:].split()
 
 
 def _split_any(text: str) -> list[str]:
@@ -96,6 +102,11 @@ class Lexicon(dict[str, str]):
 
     def terms(self, words: list[str]) -> list[str]:
         return list(filter(None, map(self.__getitem__, words)))
+
+    def distinct(self, words: list[str]) -> set[str]:
+        found = set(map(self.__getitem__, words))
+        found.discard("")
+        return found
 
 
 @cache

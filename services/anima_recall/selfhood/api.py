@@ -129,7 +129,7 @@ class SelfApi:
 
     async def list_conflicts(self, request: api.ListConflictsRequest, caller: Caller) -> api.ListConflictsResponse:
         view = await View.inspected(self._runner, request, caller)
-        await view.reading.detailed.wait()  # Else it would read them all at once, and hold up every other call.
+        await view.reading.finish()  # Else it would read all details at once, and hold up every other call.
         shelf, turns, response = view.shelf, tasks.Turns(), api.ListConflictsResponse()
         size, last, resolved = (
             paging.size(request, CONFLICTS),
