@@ -15,7 +15,7 @@ from anima_chat import prompting
 from anima_chat.capture import Capture
 from anima_chat.front_ends import Exchange
 from anima_chat.replies import DONE, EVENTS, Reply
-from anima_spine import models
+from anima_spine import models, tasks
 from anima_spine.caller import Caller
 from anima_spine.control import SEALED, Control, Question, Report
 from anima_spine.service import Session
@@ -60,18 +60,28 @@ class Talking(Session):
         try:
             async with self._strings.setdefault(place, asyncio.Lock()) if string and exchange.turns else nullcontext():
                 line.position = max(after, self._written)
-                prepared = await _prepare(line, exchange, caller)
+                routing = asyncio.create_task(self.route(exchange.anima))  # While recall embeds the message.
+                try:
+                    prepared = await _prepare(line, exchange, caller)
+                except BaseException:
+                    await tasks.stop(routing)
+                    raise
                 unstored = not (exchange.keeps and prepared.anima.policy.memory)
                 if unstored and exchange.turns and place[1] == limits.OWNER and not caller.traits.string:
                     await self._control.ask("succession", Question(verb="present"))  # The log will not show it.
-                async with aclosing(self._answer(line, exchange, prepared, reply)) as responses:
+                async with aclosing(self._answer(line, exchange, prepared, routing, reply)) as responses:
                     async for response in responses:
                         yield response
         finally:
             self._turns -= 1
 
     async def _answer(
-        self, line: Line, exchange: Exchange, prepared: turn_pb2.PrepareTurnResponse, reply: Reply
+        self,
+        line: Line,
+        exchange: Exchange,
+        prepared: turn_pb2.PrepareTurnResponse,
+        routing: "asyncio.Task[setup_pb2.Route]",
+        reply: Reply,
     ) -> Responses:
         """Storing is a task of its own, so that it outlasts a client that hangs up."""
         begun, ended = asyncio.Event(), asyncio.Event()
@@ -80,7 +90,7 @@ class Talking(Session):
         storing.add_done_callback(self._storing.discard)
         try:
             yield api.ChatResponse(context=prepared.context)
-            route = await self.route(prepared.anima.name)
+            route = await routing
             messages = prompting.with_context(exchange.body["messages"], prepared.preamble, prepared.recalled, route)
             async with aclosing(self._ask(route, exchange.body | {"messages": messages}, reply)) as responses:
                 async for response in responses:

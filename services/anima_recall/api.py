@@ -28,7 +28,7 @@ class RecallApi:
 
     async def recall(self, request: api.RecallRequest, caller: Caller) -> api.RecallResponse:
         view = await View.of(self._runner, request, caller)
-        response = view.context(request)
+        response = view.context(request, await view.read(request.query, request.now or request.as_of))
         ranked = sorted(
             (item for item in response.items if item.pool in sections.MEMORIES), key=lambda item: -item.score
         )
@@ -52,10 +52,11 @@ class RecallApi:
         view = await View.inspected(self._runner, request, caller)
         limit = request.limit if request.HasField("limit") else DEFAULT_HITS
         limits.check_range(limit, 1, limits.SEARCH_HITS, "limit")
+        asked = await view.read(request.query, request.now)
         allowed = view.reached(filters.passing(view.shelf, request.filter, filters.CURRENT))
         if not request.filter.tiers:
             allowed &= ~filters.superseded(view.shelf, np.inf)
-        asked, derived = view.read(request.query, request.now), allowed & view.shelf["derived"]
+        derived = allowed & view.shelf["derived"]
         hits = _hits(view, ranker.rank(view.shelf, *asked, allowed & ~derived, ranker.fitted()), limit)
         if len(hits) < limit and derived.any():  # What was said comes before what Cortex made of it.
             hits += _hits(view, ranker.rank(view.shelf, *asked, derived, ranker.fitted()), limit - len(hits))

@@ -33,6 +33,7 @@ class TurnApi:
                     await reading.reach(request.after)
         request.after = 0
         view, string = await View.of(self._runner, request, caller), caller.within(request.string)
+        read = await view.read(turns[-1].text, "")
         for turn in turns:
             turn.speaker = turn.speaker or (view.anima.name if turn.role == pb.ROLE_ASSISTANT else "User")
         alignment = Alignment(view.shelf, turns, string, view.moment(""))
@@ -50,7 +51,7 @@ class TurnApi:
         present = "\n".join([request.present, *(turn.text for turn in turns)])
         hidden = [*plan.held, *plan.withdraw, *plan.replaced]
         context = view.context(
-            asked, hidden=hidden, spoken=True, trail=plan.trail, present=present, journal=request.journal
+            asked, read, hidden=hidden, spoken=True, trail=plan.trail, present=present, journal=request.journal
         )
         preamble = "\n".join(item.text for item in context.items if item.pool in sections.STABLE)
         ids = {

@@ -1,8 +1,11 @@
 """All that one call may see: one Anima, as one person knows it."""
 
+import asyncio
 import logging
+import os
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol, Self
@@ -29,6 +32,9 @@ from anima_text.choosing import Mask
 from anima_text.encoder import Codes
 
 logger = logging.getLogger("anima.recall")
+
+Read = tuple[Question, Codes]
+_EMBEDDER = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), 4), "query")
 
 
 class Addressed(Protocol):
@@ -71,11 +77,11 @@ class View:
         return allowed & filters.in_string(self.shelf, self.string) if self.string else allowed
 
     def context(
-        self, request: api.RecallRequest, *, hidden: Sequence[int] = (), spoken: bool = False, **more: Any
+        self, request: api.RecallRequest, read: Read, *, hidden: Sequence[int] = (), spoken: bool = False, **more: Any
     ) -> api.RecallResponse:
         """With memory off, an Anima is still itself. `spoken` says that the query is the user's next message."""
         policy, wanted = self.anima.policy, sections.chosen(list(request.sections))
-        asked, vector = self.read(request.query if policy.memory else "", request.now or request.as_of)
+        asked, vector = read
         now = asked.now.timestamp()
         allowed = self.reached(filters.known(self.shelf, request, policy, now))
         allowed[list(hidden)] = False
@@ -119,13 +125,15 @@ class View:
         use.scope, use.at_ns = self.anima.id, time.time_ns()
         await self.reading.bus.uses.offer(self.anima.id, use.SerializeToString())
 
-    def read(self, query: str, now: str) -> tuple[Question, Codes]:
+    async def read(self, query: str, now: str) -> Read:
+        """The model runs on another core, and the shelf may change meanwhile: take no rows from it beforehand."""
+        query = query if self.anima.policy.memory else ""
         limits.check_length(len(query), limits.TEXT_CHARS, "query")
         asked = question.read(query, self.shelf, self.moment(now))
         encoder = self.reading.encoder
         try:
             if query.strip():
-                return asked, encoder.query(asked.meaning)
+                return asked, await asyncio.get_running_loop().run_in_executor(_EMBEDDER, encoder.query, asked.meaning)
         except Exception:
             logger.exception("a query could not be embedded")
             self.troubles.append("vectors: the model failed on the query, so it was matched by words alone")

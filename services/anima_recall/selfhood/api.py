@@ -78,7 +78,7 @@ class SelfApi:
         asked = recall_pb2.RecallRequest(now=request.now, budget=request.budget if request.HasField("budget") else None)
         threads = [(thread.turns[-1], name) for name, thread in shelf.threads.items() if thread.turns]
         asked.string = max(threads, default=((), ""))[1]
-        response.context.CopyFrom(view.context(asked))
+        response.context.CopyFrom(view.context(asked, await view.read("", request.now)))
         response.MergeFrom(api.BootResponse(identity=sections.sole(view.owners, "identity")))
         if view.anima.policy.memory:
             _, writer = await self._writing(request, caller)
