@@ -45,12 +45,13 @@ class Stream:
     def _on(self, subject):
         return [at for at, (its, _) in self.held.items() if fnmatch(its, subject.replace(">", "*"))]
 
-    async def append(self, subject, data, *, after=None, head=None):
+    async def append(self, subject, *messages, after=None, head=None):
         self._before_write()
         if after is not None and after != await self.head(subject):
             raise Overtaken
-        self._last += 1
-        self.held[self._last] = subject, data
+        for data in messages:
+            self._last += 1
+            self.held[self._last] = subject, data
         return self._last
 
     async def purge(self, subject):

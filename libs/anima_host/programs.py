@@ -11,8 +11,8 @@ from pathlib import Path
 from anima.errors import Unavailable
 from anima_host import conda
 from anima_host.child import Child, free_port
+from anima_spine.settings import OLDEST_NATS
 
-OLDEST_NATS = (2, 11)
 OLDEST_POSTGRES = (13, 0)
 POSTGRES_SETTINGS = {
     "listen_addresses": "127.0.0.1",

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ WRONG_LAST_SEQUENCE = (10071, 10164)
 EXPIRING_BYTES = 16 * 1024 * 1024
 RETRY_SECONDS = 0.25
 READ_ATTEMPTS = 3
+TOGETHER = 500
 
 
 class Overtaken(Exception):
@@ -46,14 +48,16 @@ class Stream:
     permanent: bool = False
     # If set, messages are held in memory, and only for so long.
     expiry_seconds: float | None = None
+    copies: int = 1
 
     def __post_init__(self) -> None:
         self.js: JetStreamContext = self.connection.jetstream()
 
     async def declare(self) -> None:
+        """A stream that is there already only ever gains copies."""
         with reaching_nats():
             try:
-                await self.js.stream_info(self.name)
+                config = (await self.js.stream_info(self.name)).config
             except NotFoundError:
                 await self.js.add_stream(
                     name=self.name,
@@ -63,21 +67,37 @@ class Stream:
                     max_bytes=EXPIRING_BYTES if self.expiry_seconds else None,
                     deny_delete=self.permanent,
                     deny_purge=self.permanent,
+                    num_replicas=self.copies,
+                    allow_atomic=True,
                 )
+            else:
+                if (
+                    copies := max(config.num_replicas or 1, self.copies)
+                ) != config.num_replicas or not config.allow_atomic:
+                    await self.js.update_stream(config, num_replicas=copies, allow_atomic=True)
 
-    async def append(self, subject: str, data: bytes, *, after: int | None = None, head: int | None = None) -> int:
-        """Returns the position, once on disk. `after` must be the subject's last position, `head` the stream's."""
+    async def append(self, subject: str, *messages: bytes, after: int | None = None, head: int | None = None) -> int:
+        """Returns the last position, once on disk. `after` must be the subject's last position, `head` the stream's.
+
+        Up to TOGETHER messages land side by side, all or none, at the cost of one sync.
+        """
         wanted = {
             api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: after,
             api.Header.EXPECTED_LAST_SEQUENCE.value: head,
             "traceparent": telemetry.traceparent() or None,
         }
         headers = {name: str(value) for name, value in wanted.items() if value is not None}
+        subject, batch = f"{self.prefix}.{subject}", os.urandom(8).hex()
         with reaching_nats():
             if not self.connection.is_connected:  # Else the client would hold it, and send it who knows when.
                 raise nats.errors.ConnectionReconnectingError
+            for number, data in enumerate(messages[:-1], 1):
+                headers |= {"Nats-Batch-Id": batch, "Nats-Batch-Sequence": str(number)}
+                await self.connection.publish(subject, data, headers=headers)
+                headers = {"Nats-Batch-Id": batch, "Nats-Batch-Sequence": str(number + 1)}
+            headers |= {"Nats-Batch-Commit": "1"} if len(messages) > 1 else {}
             try:
-                return (await self.js.publish(f"{self.prefix}.{subject}", data, headers=headers or None)).seq
+                return (await self.js.publish(subject, messages[-1], headers=headers or None)).seq
             except APIError as error:
                 if error.err_code in WRONG_LAST_SEQUENCE:
                     raise Overtaken from None

@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from anima.errors import Invalid
 from anima.home import Home, read_secret
 
+# The first that appends a batch of messages atomically.
+OLDEST_NATS = (2, 12)
 Port = Annotated[int, Field(ge=0, le=65_535)]
 Secret = Literal["installation", "service", "nats", "postgres", "qdrant"]
 

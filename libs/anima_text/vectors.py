@@ -197,6 +197,12 @@ class Cosines:
             self._known[due], self._estimated[due] = self._index.cosines(self._query, due), False
         return self._known[rows]
 
+    def assume(self, rows: Mask, cosines: Floats) -> None:
+        """For rows that have no vector. Both have a value for every row."""
+        np.copyto(self._known, cosines, where=rows)
+        if len(self._estimated):
+            self._estimated &= ~rows
+
     def top(self, count: int, bonus: Floats, allowed: Mask) -> Rows:
         """The best rows by cosine plus `bonus`, best first."""
         if not len(self._estimated):

@@ -42,7 +42,8 @@ class Capture:
         await self._set_tier(prepared.restore, pb.TIER_UNSPECIFIED)
         await self._set_tier(prepared.withdraw, pb.TIER_WITHDRAWN)
 
-    async def reply(self, text: str) -> chat_pb2.Replied:
+    async def reply(self, text: str, replier: str) -> chat_pb2.Replied:
+        text = text.removeprefix(f"{replier}: ") if replier else text
         prepared, used = self._prepared, await self._used(text)
         repeats = {term for term in words.terms(words.split(self._query)) if len(term) > 3} & set(
             words.terms(words.split(text))
@@ -51,7 +52,7 @@ class Capture:
             drew_on=[*used, *([prepared.reply_to] if repeats else [])],
             source_id=source_id(prepared.string, prepared.reply_to, pb.ROLE_ASSISTANT, text),
             string=prepared.string,
-            speaker=self._anima,
+            speaker=replier or self._anima,
             role=pb.ROLE_ASSISTANT,
             text=text,
             reply_to=prepared.reply_to,
@@ -70,7 +71,6 @@ class Capture:
         return []
 
     async def _resent(self, turns: list[pb.Memory]) -> None:
-        """A text that the memory has had before is no edit, so a front end never undoes the owner's correction."""
         for turn, receipt in zip(turns, await self._store(turns, resent=True) if turns else (), strict=True):
             if turn.id and receipt.outcome == ingest.OUTCOME_DIFFERS:
                 await self._change(ingest.EditRequest(anima=self._anima, id=turn.id, memory=turn, fields=["text"]))

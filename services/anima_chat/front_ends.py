@@ -35,6 +35,8 @@ class Exchange:
     string: str = ""
     turns: list[Turn] = field(default_factory=list)
     present: str = ""
+    # Who is to reply, if not the Anima under its own name.
+    replier: str = ""
     keeps: bool = True
     # The reply goes on from another, or follows it, and is stored when it comes back as history.
     continues: bool = False
@@ -59,7 +61,7 @@ def read(data: bytes, headers: Mapping[str, str], caller: Caller) -> Exchange:
     exchange.turns = turns = transcript.turns(messages, texts, speaker, continuing=task == "continue")
     if web_chat and len(turns) > 2 and texts[-1] in _RETRIES and turns[-2].role == pb.ROLE_ASSISTANT:
         del turns[-2:]
-    exchange.continues = task == "continue"
+    exchange.continues, exchange.replier = task == "continue", transcript.replier(texts)
     while turns and turns[-1].role != pb.ROLE_USER:
         turns.pop()
         exchange.continues = True

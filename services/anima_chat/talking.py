@@ -122,7 +122,7 @@ class Talking(Session):
         await ended.wait()
         if not (capture and reply.text) or exchange.continues:
             return api.Replied(text=reply.text)
-        replied = await capture.reply(reply.text)
+        replied = await capture.reply(reply.text, exchange.replier)
         self._written = max(self._written, line.position)
         return replied
 

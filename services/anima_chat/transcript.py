@@ -45,6 +45,7 @@ _JOINED_TASK = re.compile(rf"\n\n(?:{_TAVERN_TASKS})")
 _START = re.compile(r"\[Start a new (?:[Cc]hat|group chat\. Group members: ([^\[\]\n]{1,1000}+))\](?=\n\n|\Z)")
 _FILLER = "[Start a new chat]"
 _NUDGE = re.compile(r"\[(?:Write the next reply only as |Continue (?:your last message without|the following message))")
+_NEXT_SPEAKER = re.compile(r"\[Write the next reply only as ([^\n]{1,60})\.\]\s*\Z")
 _CAST = re.compile(r"fictional chat between ([^\n]{1,60}?) and ([^\n]{1,60}?)\.(?:\n|\Z)")
 _SPEECH = re.compile(r"\n\n([^\n:]{1,60}+): ")
 _BLOCK = re.compile(
@@ -92,6 +93,12 @@ def turns(messages: Messages, texts: Sequence[str], user: str, *, continuing: bo
     if continuing and len(found) > 1 and found[-1].role == pb.ROLE_USER:
         found.pop()  # The instruction to go on, in the user's role and in wording of the user's choice.
     return found
+
+
+def replier(texts: Sequence[str]) -> str:
+    """In a group, the member whom the request's last words ask to speak."""
+    asked = _NEXT_SPEAKER.search(texts[-1][-100:])
+    return speaker(asked[1]) if asked else ""
 
 
 def replied(text: str) -> str:

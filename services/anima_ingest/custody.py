@@ -16,7 +16,6 @@ from anima_core import checking, sections
 from anima_ingest import changes, decide, forgetting, restoring
 from anima_ingest.commands import Edge, changing, command, obeyed
 from anima_ingest.journal import Journal
-from anima_ingest.ledger import Held
 from anima_spine import events, tasks
 from anima_spine.caller import Caller
 from anima_spine.control import Question
@@ -31,34 +30,36 @@ async def forget(
     journal: Journal, anima: pb.Anima, ids: Sequence[str], caller: Caller, *, dry_run: bool = False
 ) -> list[str]:
     """Returns the ids of the memories that go, those that were named first. All is checked before any goes."""
-    named, universal = set(ids), journal.ledger.books[events.UNIVERSAL].memories
+    named, books = set(ids), journal.ledger.books
+    universal = [id for id in ids if id in books[events.UNIVERSAL].memories]
+    own = [id for id in ids if id not in books[events.UNIVERSAL].memories]
+    for some in filter(None, (universal, own)):
+        await _check(journal, await changing(journal, anima, some[0], caller), some)
+    used = [held.id for held in books[events.UNIVERSAL].with_derivatives(*universal)]
+    whole = sorted(journal.ledger.animas.keys() - journal.restoring.keys()) if used else []
+    # Replies go before the universal memory that they used, so that a forget that is cut short can be asked for again.
+    roots = {scope: [reply for id in used for reply in books[scope].derivatives.get(id, ())] for scope in whole}
+    roots |= {anima.id: [*own, *roots.get(anima.id, ())], events.UNIVERSAL: universal}
     gone, tombstones = [], {}
-    for some in ([id for id in ids if id in universal], [id for id in ids if id not in universal]):
-        if not some:
-            continue
-        writing = await changing(journal, anima, some[0], caller)
-        doomed = writing.book.with_derivatives(*(decide.changeable(writing, id).id for id in some))
-        memories = sorted((held for held in doomed if not held.stirring), key=lambda held: held.position)
-        gone += [held.id for held in memories]
-        if not dry_run:
-            marks = await _marks(journal, writing, memories, named)
-            tombstones[writing.scope] = forgetting.forget(writing.book, *some, marks=marks)
+    for scope, some in roots.items():
+        doomed = books[scope].with_derivatives(*some)
+        if scope in (anima.id, events.UNIVERSAL):
+            gone += [held.id for held in sorted(doomed, key=lambda held: held.position) if not held.stirring]
+        if doomed and not dry_run:
+            tombstones[scope] = forgetting.forget(books[scope], *some, marks=await journal.marks(scope, doomed))
     for scope, drafts in tombstones.items():
         await journal.commit_each(scope, drafts, caller.id)
         await journal.sweep_files()
     return sorted(gone, key=lambda id: id not in named)
 
 
-async def _marks(journal: Journal, writing: decide.Writing, doomed: list[Held], named: set[str]) -> dict[str, bytes]:
-    """Also checks that the caller reaches what it has named."""
-    marks, turns = dict[str, bytes](), tasks.Turns()
-    for held in doomed:
-        memory = await journal.current(writing.scope, held)
-        if held.id in named:
-            decide.require_reach(writing.caller, memory)
-        marks |= forgetting.marks(writing.hashing_key, [memory])
+async def _check(journal: Journal, writing: decide.Writing, ids: list[str]) -> None:
+    """That the caller may change each, and reaches it."""
+    found, turns = [decide.changeable(writing, id) for id in ids], tasks.Turns()
+    for held in sorted(found, key=lambda held: held.position) if writing.caller.traits.string else ():
+        if not held.forgotten:
+            decide.require_reach(writing.caller, await journal.current(writing.scope, held))
         await turns.take()
-    return marks
 
 
 class CustodyApi(Edge):

@@ -104,7 +104,9 @@ def _drawn_on(writing: Writing, names: Sequence[str]) -> list[str]:
     """Each is an id or a source id. One that names nothing is left out."""
     limits.check_length(len(names), limits.SOURCES, "the list of what it drew on", "ids")
     found = (
-        owned(writing.book, writing.hashing_key, writing.person, name) or writing.earlier(pb.Memory(source_id=name))
+        owned(writing.book, writing.hashing_key, writing.person, name)
+        or writing.ledger.books[events.UNIVERSAL].memories.get(name)
+        or writing.earlier(pb.Memory(source_id=name))
         for name in names
     )
     return [held.id for held in found if held and not held.forgotten]

@@ -19,7 +19,7 @@ from anima_core.contents import RESTORING
 from anima_ingest import animas, changes, decide, forgetting, sharing
 from anima_ingest.decide import Draft
 from anima_ingest.ledger import Held, Ledger, keys_needed
-from anima_spine import events, metrics, naming
+from anima_spine import events, metrics, naming, tasks
 from anima_spine.bus import Bus, Overtaken
 from anima_spine.control import Question, Report
 from anima_spine.events import Entry
@@ -196,12 +196,21 @@ class Journal(Session):
             if kind == RESTORING and (mark := await self.bus.files.get(await self.bus.files.head(subject))):
                 self.restoring[scope] = mark.data
 
-    async def adopt(self, data: bytes) -> None:
-        """Appends a commit that was signed elsewhere."""
-        entry, self._unsure = events.decode(0, data), True
-        await self.keyring.load(keys_needed(entry))
-        position = await self.bus.log.append(entry.body.scope, data, after=self.ledger.books[entry.body.scope].position)
-        self.ledger.evolve(Entry(position, entry.body, entry.hash), self.keyring.open)
+    async def adopt(self, scope: str, commits: Sequence[bytes]) -> None:
+        """Appends commits that were signed elsewhere."""
+        entries, self._unsure = [events.decode(0, data) for data in commits], True
+        await self.keyring.load(key for entry in entries for key in keys_needed(entry))
+        last = await self.bus.log.append(scope, *commits, after=self.ledger.books[scope].position)
+        for position, entry in enumerate(entries, last - len(entries) + 1):
+            self.ledger.evolve(Entry(position, entry.body, entry.hash), self.keyring.open)
+
+    async def marks(self, scope: str, doomed: Iterable[Held]) -> dict[str, bytes]:
+        """By id: the hashes by which turns stay forgotten, though a front end sends them again."""
+        marks, hashing_key, turns = dict[str, bytes](), (await self.keyring.scope(scope)).hashing, tasks.Turns()
+        for held in sorted((held for held in doomed if not held.stirring), key=lambda held: held.position):
+            marks |= forgetting.marks(hashing_key, [await self.current(scope, held)])
+            await turns.take()
+        return marks
 
     async def _nothing(self) -> None:
         pass
@@ -248,7 +257,9 @@ class Journal(Session):
         size = 0
         for source, held in sorted(behind, key=lambda pair: (not pair[1].forgotten, pair[1].position)):
             if held.forgotten:
-                doomed = forgetting.forget(self.ledger.books[scope], held.id, releases=held.released)
+                book = self.ledger.books[scope]
+                marks = {} if held.released else await self.marks(scope, book.with_derivatives(held.id))
+                doomed = forgetting.forget(book, held.id, releases=held.released, marks=marks)
                 drafts |= {draft.event.id: draft for draft in doomed}
                 if len(drafts) >= COMMIT_EVENTS:
                     break

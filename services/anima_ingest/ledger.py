@@ -1,5 +1,6 @@
 """Ingest's state: the fold of the log, holding only what decisions need and no memory's text."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ class Held:
     id: str
     person: bytes
     holders: tuple[str, ...]
+    # The key that has written every version, if one has.
+    author: str = ""
     domain: int = 0
     version: int = 0
     position: int = 0
@@ -99,12 +102,12 @@ class Ledger:
     shared: dict[tuple[str, str], None] = field(default_factory=dict)
 
     def evolve(self, entry: Entry, open: Open) -> None:
-        scope = entry.body.scope
+        scope, actor = entry.body.scope, sys.intern(entry.body.actor)
         book = self.books[scope]
         events.check_link(entry, book.hash)
         for event in entry.body.events[:]:
             if (name := event.name) in _OF_RECORDS:
-                self._evolve_record(book, name, event, entry)
+                self._evolve_record(book, name, event, entry, actor)
             else:
                 self._evolve_scope(scope, event, open(event, scope) or b"")
         book.position, book.hash = entry.position, entry.hash
@@ -128,18 +131,20 @@ class Ledger:
         elif event.name == events.MEMORIES_USED:
             book.used_through_ns = log.Reinforcement.FromString(payload).through_ns
 
-    def _evolve_record(self, book: Book, name: str, event: log.Event, entry: Entry) -> None:
+    def _evolve_record(self, book: Book, name: str, event: log.Event, entry: Entry, actor: str) -> None:
         """Slices are taken since they are read faster than a repeated field is iterated."""
         id, batch_id = event.id, event.batch_id
         if (held := book.memories.get(id)) is None:
             held = book.memories[id] = Held(
                 id, book.people.setdefault(event.person, event.person), tuple(event.holders[:])
             )
-            held.stirring = name == events.PSYCHE_STIRRED
+            held.stirring, held.author = name == events.PSYCHE_STIRRED, actor
             if batch_id:
                 book.made[batch_id].append(held)
-        elif batch_id:
-            book.changed[batch_id].setdefault(id, held.position)
+        else:
+            held.author = actor if actor == held.author else ""
+            if batch_id:
+                book.changed[batch_id].setdefault(id, held.position)
         for source in event.source_hashes[:]:
             book.sources[source] = held
         for parent in event.derived_from[:]:

@@ -1,7 +1,8 @@
 """Takes a Core into the log, as it is: the same commits, keys and signatures."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from anima.errors import Conflict
 from anima.keys.v1 import keys_pb2
@@ -11,7 +12,11 @@ from anima_core.checking import Checked
 from anima_ingest import forgetting
 from anima_ingest.journal import Journal
 from anima_spine import tasks
+from anima_spine.bus import TOGETHER
 from anima_spine.events import UNIVERSAL
+
+T = TypeVar("T")
+GATHERED_VECTORS = 128
 
 
 async def restore(journal: Journal, found: Checked, actor: str) -> bool:
@@ -65,8 +70,8 @@ async def _copy(journal: Journal, found: Checked, scopes: list[str]) -> None:
     files, turns = set[str](), tasks.Turns()
     for frame in found.reader.log(found.keyset.archive):
         if (scope := frame.commits.subject) in scopes:
-            for data in frame.commits.messages[skipping[scope] :]:
-                await journal.adopt(data)
+            for commits in _together(frame.commits.messages[skipping[scope] :]):
+                await journal.adopt(scope, commits)
             skipping[scope] = max(skipping[scope] - len(frame.commits.messages), 0)
         elif (subject := frame.file.subject).partition(".")[0] in scopes:
             if subject not in files:
@@ -79,10 +84,19 @@ async def _copy(journal: Journal, found: Checked, scopes: list[str]) -> None:
         await turns.take()
 
 
+def _together(items: Sequence[T], most: int = TOGETHER) -> Iterator[Sequence[T]]:
+    return (items[start : start + most] for start in range(0, len(items), most))
+
+
 async def _copy_vectors(journal: Journal, run: core.Run) -> None:
-    for batch in map(log.VectorBatch.FromString, run.messages):
-        batch.position = journal.ledger.position
-        await journal.bus.vectors.append(run.subject, batch.SerializeToString())
+    """Those of single messages are gathered, and so are read faster ever after."""
+    batches = list(map(log.VectorBatch.FromString, run.messages))
+    gathered = [
+        log.VectorBatch(position=journal.ledger.position, model=batches[0].model, items=items).SerializeToString()
+        for items in _together([item for batch in batches for item in batch.items], GATHERED_VECTORS)
+    ]
+    for messages in _together(gathered):
+        await journal.bus.vectors.append(run.subject, *messages)
 
 
 async def _bury_keyless(journal: Journal, scope: str, actor: str) -> None:

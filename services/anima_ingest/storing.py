@@ -63,8 +63,11 @@ class Batch:
         return hashes, list(filter(None, map(writing.book.source, names)))
 
     def _against_earlier(self, found: list[Held], given: pb.Memory) -> api.Receipt:
-        held = found[0]
-        if any(naming.fingerprint(self._writing.key(key) or b"", given) == seen for key, seen in held.versions):
+        """A front end may take back its own edit, but never anyone else's."""
+        held, caller = found[0], self._writing.caller
+        its_own = self._request.resent and held.author == caller.id and not caller.owner
+        versions = held.versions[-1:] if its_own else held.versions
+        if any(naming.fingerprint(self._writing.key(key) or b"", given) == seen for key, seen in versions):
             return api.Receipt(id=held.id, outcome=api.OUTCOME_REPEAT)
         if held.forgotten or found[-1].forgotten:
             return api.Receipt(id=held.id, outcome=api.OUTCOME_FORGOTTEN)

@@ -46,7 +46,7 @@ async def test_a_restore_cut_short_at_any_write_is_finished_by_running_it_again(
         assert (await other.texts(echo.id), await other.texts("universal")) == (["door.png"], ["The house is blue."])
         assert (await other.call_async(file_pb2.GetFileRequest(id=file.id))).content == b"\0door"
         await other.remember("It takes writes again.")
-    assert writes == 12
+    assert writes == 10
 
 
 @awaited

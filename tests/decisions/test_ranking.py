@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from anima import wire
 from anima.log.v1 import log_pb2 as log
 from anima_graph import spells
 from anima_recall.ranking import question, ranker
@@ -150,3 +151,12 @@ def test_every_candidate_has_a_verdict_and_shares_that_sum_to_its_score():
 
 def test_signs_tell_two_sayings_apart():
     assert len(recall(shelf_of("My blood type is A+", "My blood type is A-"), "blood type").items) == 2
+
+
+def test_a_memory_that_waits_for_its_vector_is_found_by_its_words_among_those_that_have_theirs():
+    shelf = new_shelf()
+    put(shelf, "near", "door.png", kind="general")
+    shelf.add(wire.memory(id="waiting", text="The landlord is Zorvex Ltd.", kind="general", importance=3, at=NOW), 2)
+    asked, somewhat = question.read("who is the landlord?", shelf, NOW), vector("door one two three four five six")
+    ranking = ranker.rank(shelf, asked, somewhat, shelf["alive"], ranker.fitted())
+    assert [shelf.memory(row).id for row in ranking.rows] == ["waiting", "near"]

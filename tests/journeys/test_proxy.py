@@ -100,6 +100,32 @@ def test_resending_undoes_neither_a_forget_nor_the_owners_edit(front, echo, mode
     assert [stored(echo).count(text) for text in ("I live in Porto.", "Good.", "Thanks.")] == [1, 1, 1]
 
 
+def test_a_front_end_can_take_back_its_own_edit(front, echo, model):
+    model.script = ["Pier 4.", "Pier 9.", "Pier 4 again."]
+    for pier in (4, 9, 4):
+        front.send("Hello.", "Noted.", f"We meet at pier {pier}, by the crane.", headers={"X-Anima-String": "plans"})
+    assert [text for text in stored(echo) if "pier" in text] == ["We meet at pier 4, by the crane."]
+
+
+def test_each_reply_in_a_group_is_its_speakers(front, echo, model):
+    group = SYSTEM | {"content": "[Start a new group chat. Group members: Mira, Tom]"}
+    nudge, model.script = SYSTEM | {"content": "[Write the next reply only as Mira.]"}, ["Mira: Ahoy.", "Aye."]
+    front.send(group, "Hello both.", nudge)
+    front.send(group, "Hello both.", "Mira: Ahoy.", {"role": "assistant", "content": "Tom: Hm."}, "Ready?", nudge)
+    echo.settle()
+    replies = [(it.speaker, it.text) for it in echo.memories() if it.role == "assistant"]
+    assert replies == [("Mira", "Ahoy."), ("Tom", "Hm."), ("Mira", "Aye.")]
+
+
+def test_a_forgotten_turn_of_a_shared_string_is_not_resent_to_the_other_anima(running, front, echo, new_anima, model):
+    (nova := new_anima()).set_model(model.url, "mock")
+    echo.share("porch", [nova.name])
+    front.send("My boat is Zorvex.", headers={"X-Anima-String": "porch"})
+    echo.forget(next(echo.memories()).id)
+    FrontEnd(running, nova).send("My boat is Zorvex.", "Noted.", "Thanks.", headers={"X-Anima-String": "a copy"})
+    assert "My boat is Zorvex." not in stored(nova)
+
+
 @pytest.mark.parametrize(
     ("messages", "more"),
     [

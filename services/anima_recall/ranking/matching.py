@@ -28,6 +28,8 @@ class MatchPolicy:
     related_terms: int = 10
     same_stem_credit: float = 0.95
     alias_credit: float = 0.7
+    # Until a memory is embedded, having every word of the query is taken for this cosine.
+    unembedded_cosine: float = 0.5
     # People tell of things some days later, and of plans a little earlier.
     days_after: float = 7.0
     days_before: float = 2.0
@@ -70,6 +72,8 @@ class Matching:
 def match(shelf: Shelf, question: Question, vector: Codes, allowed: Mask) -> Matching:
     credits, weights, covered = _credit(shelf, question)
     passage = Cosines(shelf.vectors, vector, shelf.size)
+    if shelf.unembedded:
+        passage.assume(~shelf["embedded"], POLICY.unembedded_cosine * covered)
     bonus = covered / POLICY.rough_meaning
     if question.days:
         bonus += POLICY.rough_date / POLICY.rough_meaning * nearness(shelf["day"], question)
