@@ -90,7 +90,15 @@ services:
   ingest: { <<: *service, command: [serve, ingest] }
   ghost: { <<: *service, command: [serve, ghost] }
   graph: { <<: *service, command: [serve, graph] }
-  recall: { <<: [*large, *service], command: [serve, recall] }
+  recall:
+    <<: [*large, *service]
+    command: [serve, recall]
+    # As it stops, it leaves its state in PostgreSQL for the next start.
+    stop_grace_period: 1m
+    depends_on:
+      <<: *after-prepare
+      nats: { condition: service_healthy }
+      postgres: { condition: service_started }
   chat: { <<: *calling-out, command: [serve, chat] }
   cortex: { <<: *calling-out, command: [serve, cortex] }
   psyche: { <<: *calling-out, command: [serve, psyche] }

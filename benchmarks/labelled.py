@@ -18,7 +18,7 @@ from anima_recall.ranking import question
 from anima_recall.ranking.question import Question
 from anima_recall.shelf import Shelf
 from anima_spine.settings import Settings
-from anima_text import encoder, tokens
+from anima_text import encoder
 from anima_text.encoder import Codes
 
 
@@ -35,7 +35,7 @@ class Case:
 
 def _shelve(history: History, vectors: list[Codes]) -> Shelf:
     dimensions = vectors[0].shape[1]
-    shelf, neighbours, turns = Shelf(dimensions, tokens.counter()), Neighbours(dimensions), history.messages
+    shelf, neighbours, turns = Shelf(dimensions), Neighbours(dimensions), history.messages
     for number, (turn, codes) in enumerate(zip(turns, vectors, strict=True)):
         shelf.add(wire.memory(**dict(turn), id=turn.source_id, kind="message", importance=3), number)
         neighbours.add(number, codes)

@@ -9,7 +9,7 @@ from anima import wire
 from anima_recall.composing.compose import Order, compose
 from anima_recall.ranking import question, ranker
 from anima_recall.shelf import Shelf
-from anima_text import passages, tokens
+from anima_text import passages
 from anima_text.language import words
 from stack import START
 
@@ -34,7 +34,7 @@ def put(shelf, id, text, minute=0, hurried=False, **fields):
 
 
 def new_shelf():
-    return Shelf(DIMENSIONS, tokens.counter())
+    return Shelf(DIMENSIONS)
 
 
 def recall(shelf, query, budget=1000, string="", explain=False):

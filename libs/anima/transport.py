@@ -4,6 +4,7 @@ their responses; `blocking` and `awaitable` turn it into a method of either clie
 import copy
 import sys
 import threading
+import zlib
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine, Generator, Iterator
 from contextlib import aclosing, closing
 from functools import wraps
@@ -63,18 +64,18 @@ class Line:
 
     def call(self, request: Proto, timeout: float | None = None) -> Any:
         try:
-            return self._note(self._stub(request)(request, metadata=self.metadata(), timeout=timeout))
+            return self._note(self._stub(request)(request, metadata=self.metadata(request), timeout=timeout))
         except grpc.RpcError as failure:
             raise errors.from_rpc(failure, self.address) from None  # type: ignore[arg-type]
 
     async def call_async(self, request: Proto, timeout: float | None = None) -> Any:
         try:
-            return self._note(await self._stub(request)(request, metadata=self.metadata(), timeout=timeout))
+            return self._note(await self._stub(request)(request, metadata=self.metadata(request), timeout=timeout))
         except grpc.aio.AioRpcError as failure:
             raise errors.from_rpc(failure, self.address) from None
 
     def stream(self, request: Proto) -> Generator[Any, None, None]:
-        call = self._stub(request)(request, metadata=self.metadata())
+        call = self._stub(request)(request, metadata=self.metadata(request))
         try:
             yield from map(self._note, call)
         except grpc.RpcError as failure:
@@ -83,7 +84,7 @@ class Line:
             call.cancel()
 
     async def stream_async(self, request: Proto) -> AsyncGenerator[Any, None]:
-        call = self._stub(request)(request, metadata=self.metadata())
+        call = self._stub(request)(request, metadata=self.metadata(request))
         try:
             async for response in call:
                 yield self._note(response)
@@ -92,8 +93,10 @@ class Line:
         finally:
             call.cancel()
 
-    def metadata(self) -> tuple[tuple[str, str], ...]:
-        carrier: dict[str, str] = {}
+    def metadata(self, request: Proto | None = None) -> tuple[tuple[str, str], ...]:
+        """By `anima-hash`, a proxy can divide the Animas between recall's replicas."""
+        name = getattr(request, "anima", "")
+        carrier = {"anima-hash": str(zlib.crc32(name.casefold().encode()))} if name else {}
         if "opentelemetry.trace" in sys.modules:  # Only a program that traces pays for the import.
             from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 

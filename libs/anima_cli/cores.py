@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from anima import Anima, Client, Invalid, Unauthenticated
-from anima.home import BACKUP_KEYS, BACKUP_LOGS
+from anima.home import BACKUP_KEYS, BACKUP_LOGS, replacing
 from anima_cli import access, throwaway
 from anima_cli.memories import preview
 from anima_cli.options import counted, show, with_anima, with_client
@@ -24,15 +24,8 @@ def write_new(path: Path, pieces: Iterable[bytes]) -> int:
         raise Invalid(f"{path} exists already; choose a new name")
     if not path.parent.is_dir():
         raise Invalid(f"there is no folder {path.parent}")
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
-    try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path, path.with_name(f".{path.name}.{secrets.token_hex(8)}")) as file:
+        file.writelines(pieces)
     return path.stat().st_size
 
 

@@ -85,7 +85,7 @@ def up() -> None:
 
 
 @commands.command()
-@click.argument("name", type=click.Choice([*SERVICES, "gateway"]))
+@click.argument("name", type=click.Choice([*SERVICES, "gateway", "ghost-worker"]))
 def serve(name: str) -> None:
     """Run one service, as a container does.
 
@@ -108,7 +108,8 @@ def prepare(hand_out: Path | None) -> None:
     from anima_host import credentials
     from anima_spine.settings import Settings
 
-    credentials.prepare(folder := Settings.load().secrets_folder)
+    settings = Settings.load()
+    credentials.prepare(folder := settings.secrets_folder, settings.nats_routes)
     if hand_out:
         credentials.hand_out(folder, hand_out)
 

@@ -1,5 +1,6 @@
 """The credentials that services use among themselves, generated once."""
 
+import json
 import secrets
 from pathlib import Path
 
@@ -21,15 +22,20 @@ def hand_out(folder: Path, to: Path) -> None:
         copy.parent.chmod(0o755)
 
 
-def prepare(folder: Path) -> None:
+def prepare(folder: Path, routes: str = "") -> None:
+    """With `routes`, each NATS server takes its name and its cluster address from the environment."""
     for name, size in BYTES.items():
         if not (folder / name).exists():
             write_private(folder / name, secrets.token_hex(size) + "\n")
     # Without `sync_interval: always`, JetStream acknowledges up to two minutes before it syncs.
-    config = (
-        "max_payload: 8MB\n"
-        "jetstream { sync_interval: always }\n"
-        f'authorization {{ token: "{read_secret(folder / "nats")}" }}\n'
-    )
+    token = read_secret(folder / "nats")
+    config = f'max_payload: 8MB\njetstream {{ sync_interval: always }}\nauthorization {{ token: "{token}" }}\n'
+    if routes:
+        urls = json.dumps([f"nats://anima:{token}@{route.strip()}" for route in routes.split(",")])
+        config += (
+            "server_name: $SERVER_NAME\n"
+            "cluster {\n  name: anima\n  listen: $CLUSTER_LISTEN\n  no_advertise: true\n"
+            f'  authorization {{ user: anima, password: "{token}" }}\n  routes: {urls}\n}}\n'
+        )
     if not (path := folder / "nats.conf").exists() or path.read_text() != config:
         write_private(path, config)

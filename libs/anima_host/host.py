@@ -6,6 +6,7 @@ import importlib
 import logging
 import resource
 import signal
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from types import ModuleType
@@ -21,11 +22,13 @@ from anima_spine import metrics, tasks, telemetry
 from anima_spine.bus import Bus
 from anima_spine.control import Control
 from anima_spine.service import Service, Surroundings
-from anima_spine.settings import Settings
+from anima_spine.settings import OLDEST_NATS, Settings
 
 logger = logging.getLogger("anima.host")
 
 CONNECT_SECONDS = 30
+HELPERS = {"ghost-worker": "anima_ghost.worker"}
+CLUSTER_COPIES = 3
 # Given the endpoints, it is entered once they listen, and left before they close.
 Announce = Callable[[dict[str, str]], AbstractAsyncContextManager[object]]
 
@@ -38,7 +41,7 @@ def run(
 ) -> None:
     """Serves until SIGTERM or SIGINT. `prerequisites` blocks until NATS and PostgreSQL are there."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would put memories on disk.
-    modules = {name: importlib.import_module(f"anima_{name}.service") for name in names}
+    modules = {name: importlib.import_module(HELPERS.get(name, f"anima_{name}.service")) for name in names}
     gateway = modules.pop("gateway", None)
     metrics.start()
     # What is loaded by now lasts as long as the process, and collecting it again and again would stall recalls.
@@ -94,7 +97,7 @@ async def _built(
     modules: dict[str, ModuleType], settings: Settings
 ) -> AsyncIterator[tuple[dict[str, Service], Surroundings, str]]:
     async with _broker(settings) as (broker, bus):
-        control = Control(broker)
+        control = Control(broker, settings)
         server, address = listeners.grpc_server(settings, control)
         vault_address = address if "vault" in modules else _apart(settings, "vault_address")
         api_address = address if len(modules) > 1 else _apart(settings, "address")
@@ -122,7 +125,7 @@ async def _broker(settings: Settings) -> AsyncIterator[tuple[NatsBroker, Bus]]:
         trouble = str(error) or trouble
 
     broker = NatsBroker(
-        settings.nats_url,
+        settings.nats_servers,
         security=None if "@" in settings.nats_url else NatsToken(settings.secret("nats")),
         max_reconnect_attempts=-1,
         reconnect_time_wait=0.2,  # type: ignore[arg-type]
@@ -135,9 +138,11 @@ async def _broker(settings: Settings) -> AsyncIterator[tuple[NatsBroker, Bus]]:
     except (TimeoutError, OSError, nats.errors.Error) as error:
         raise Unavailable(f"cannot connect to NATS: {str(error) or trouble}") from None
     try:
-        bus = Bus(connection)
-        for stream in (bus.log, bus.vectors, bus.files, bus.custody, bus.uses):
-            await stream.declare()
+        version = connection.connected_server_version
+        if (version.major, version.minor) < OLDEST_NATS:
+            raise Invalid("Anima needs NATS {}.{} or later, and ANIMA_NATS_URL names an older one".format(*OLDEST_NATS))
+        bus = Bus(connection, CLUSTER_COPIES if len(settings.nats_servers) >= CLUSTER_COPIES else 1)
+        await _declare(bus)
         yield broker, bus
     finally:
         try:
@@ -145,3 +150,17 @@ async def _broker(settings: Settings) -> AsyncIterator[tuple[NatsBroker, Bus]]:
         except (TimeoutError, nats.errors.Error) as error:
             logger.debug("NATS had gone first: %s", telemetry.describe(error))
             await connection.close()
+
+
+async def _declare(bus: Bus) -> None:
+    """A cluster takes some seconds to choose its leaders."""
+    deadline = time.monotonic() + CONNECT_SECONDS
+    for stream in (bus.log, bus.vectors, bus.files, bus.custody, bus.uses):
+        while True:
+            try:
+                await stream.declare()
+                break
+            except Unavailable:
+                if time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.5)

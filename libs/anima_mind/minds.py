@@ -94,6 +94,10 @@ class Mind:
     def behind(self) -> bool:
         return self._folded < len(self._stirrings)
 
+    @property
+    def empty(self) -> bool:
+        return not any(id for id, _ in self._stirrings)
+
     def add(self, id: str, payload: bytes) -> int:
         self._stirrings.append((id, payload))
         return len(self._stirrings) - 1
@@ -155,6 +159,11 @@ class Minds:
         if mind:
             mind.remove(place)
         return key
+
+    def drop_empty(self) -> None:
+        """A mind that has nothing left would still keep its person's name."""
+        for place in [place for place, mind in self.by_place.items() if mind.empty]:
+            del self.by_place[place]
 
     def behind(self) -> Mind | None:
         return next((mind for mind in self.by_place.values() if mind.behind), None)

@@ -6,6 +6,7 @@ import os
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import nats.errors
 from nats.aio.client import Client
@@ -181,12 +182,13 @@ class Stream:
 class Bus:
     """The log has a subject for each scope. The vector stream has one for each model and scope, and can be dropped."""
 
-    def __init__(self, connection: Client) -> None:
-        self.log = Stream(connection, "ANIMA_LOG", "anima.log", permanent=True)
-        self.vectors = Stream(connection, "ANIMA_VECTORS", "anima.vectors")
-        self.files = Stream(connection, "ANIMA_FILES", "anima.files")
-        self.custody = Stream(connection, "ANIMA_CUSTODY", "anima.custody", permanent=True)
-        self.uses = Stream(connection, "ANIMA_USES", "anima.uses", expiry_seconds=3_600)
+    def __init__(self, connection: Client, copies: int = 1) -> None:
+        stream = partial(Stream, connection, copies=copies)
+        self.log = stream("ANIMA_LOG", "anima.log", permanent=True)
+        self.vectors = stream("ANIMA_VECTORS", "anima.vectors")
+        self.files = stream("ANIMA_FILES", "anima.files")
+        self.custody = stream("ANIMA_CUSTODY", "anima.custody", permanent=True)
+        self.uses = stream("ANIMA_USES", "anima.uses", expiry_seconds=3_600)
 
     async def entry(self, position: int) -> Entry | None:
         delivery = await self.log.get(position)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Literal
+from typing import Literal, get_args
 
 import nats.errors
 from faststream.nats import NatsBroker
@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from anima.errors import Sealed, Unavailable
 from anima.home import SERVICES
 from anima_spine import telemetry
+from anima_spine.settings import Settings
 
 State = Literal["serving", "starting", "sealed", "new", "halted", "down"]
 ANSWER_SECONDS = 5.0
@@ -44,12 +45,26 @@ class Report(BaseModel):
     model: str = ""
 
 
+def as_one(reports: list[Report]) -> Report:
+    """The replica that is worst off speaks for all. One that is down is only noted, since the others take its calls."""
+    if not (up := [report for report in reports if report.state != "down"]):
+        return reports[0]
+    worst = max(up, key=lambda report: (get_args(State).index(report.state), not report.done, -report.position))
+    down = [f"recall-{number}: down" for number, report in enumerate(reports, 1) if report.state == "down"]
+    detail = "; ".join(filter(None, [worst.detail, *down])).replace("recall-1:", "recall:")
+    return worst.model_copy(update={"detail": detail, "digest": "+".join(sorted({it.digest for it in up} - {""}))})
+
+
 class Control:
-    def __init__(self, broker: NatsBroker) -> None:
-        self._broker = broker
+    """A question to recall goes to all its replicas, which answer as one."""
+
+    def __init__(self, broker: NatsBroker, settings: Settings) -> None:
+        self._broker, self._replica, self._replicas = broker, settings.replica, settings.recall_replicas
 
     def answer(self, service: str, respond: Callable[[Question], Awaitable[Report]]) -> None:
-        @self._broker.subscriber(f"anima.control.{service}", max_workers=64)
+        @self._broker.subscriber(
+            f"anima.control.{service}.{self._replica if service == 'recall' else 1}", max_workers=64
+        )
         async def handle(question: Question) -> Report:
             # FastStream would drop a failed message, and leave the asker waiting.
             try:
@@ -58,8 +73,13 @@ class Control:
                 return Report(state="halted", detail=telemetry.describe(error))
 
     async def ask(self, service: str, question: Question | None = None, seconds: float = ANSWER_SECONDS) -> Report:
+        numbers = range(1, 1 + (self._replicas if service == "recall" else 1))
+        asking = [self._ask(f"anima.control.{service}.{number}", question or Question(), seconds) for number in numbers]
+        return await asking[0] if len(asking) == 1 else as_one(await asyncio.gather(*asking))
+
+    async def _ask(self, subject: str, question: Question, seconds: float) -> Report:
         try:
-            reply = await self._broker.request(question or Question(), f"anima.control.{service}", timeout=seconds)
+            reply = await self._broker.request(question, subject, timeout=seconds)
         except (nats.errors.Error, TimeoutError):
             return Report(state="down", detail="it does not answer on the bus")
         return Report.model_validate_json(reply.body)

@@ -17,12 +17,20 @@ class Follower(Session):
 
     def __init__(self, name: str, surroundings: Surroundings, keyring: Keyring, model: str) -> None:
         self.bus, self.control, self.keyring = surroundings.bus, surroundings.control, keyring
-        self.progress, self._vectors = Progress(), Progress()
+        self.progress, self.vectors = Progress(), Progress()
         self._name, self._subject = name, f"{model}.>"
-        self._turns = tasks.Turns()
+        self._turns, self._stirred = tasks.Turns(), asyncio.Event()
+        # It is held while a commit, or a batch of vectors, is folded. `torn` stays set if that is cut short.
+        self.folding, self.torn = asyncio.Lock(), False
         self._precedence = precedence.Precedence(self.bus.log, None if name == "recall" else self.control)
+        # What lies at the two positions, by which it can be told later that the streams are the same.
+        self.last_hash = self.last_vectors = b""
         # Of what is being folded: when its commit was written and whether amid a large import, and its vectors' model.
         self.written_at, self.in_bulk, self.model = 0.0, False, ""
+
+    def stir(self) -> None:
+        """There may be chores to do."""
+        self._stirred.set()
 
     def wants(self, scope: str, event: log.Event) -> bool:
         """If not, it is folded without being opened."""
@@ -54,7 +62,7 @@ class Follower(Session):
         await self.progress.reach(position)
         head = await self.bus.vectors.head(self._subject)
         await self.progress.reach(await self.bus.log.head())  # Else those vectors could wait for an import to end.
-        await self._vectors.reach(head)
+        await self.vectors.reach(head)
 
     async def finish(self) -> None:
         for _ in self.chores():
@@ -66,9 +74,9 @@ class Follower(Session):
     async def do_chores(self) -> None:
         while True:
             await asyncio.sleep(precedence.POLICY.look_seconds)
-            position = self.progress.position
+            self._stirred.clear()
             await tasks.at_leisure(self.chores())
-            await self.progress.trail(position + 1)
+            await self._stirred.wait()
 
     async def fold(self, scoped: Iterable[tuple[str, log.Event]]) -> None:
         """Their keys must have been loaded."""
@@ -86,17 +94,24 @@ class Follower(Session):
                 await self._precedence.give_way(entry, self.progress)
                 self.written_at = entry.body.at_ms / 1000
                 self.in_bulk = self._precedence.deep_in_bulk(entry)
-                with telemetry.span(f"{self._name}.index", entry.trace, events=len(entry.body.events)):
-                    await self.fold(zip(repeat(entry.body.scope), entry.body.events[:]))
-                self.progress.advance(entry.position)
+                async with self.folding:
+                    self.torn = True
+                    with telemetry.span(f"{self._name}.index", entry.trace, events=len(entry.body.events)):
+                        await self.fold(zip(repeat(entry.body.scope), entry.body.events[:]))
+                    self.progress.advance(entry.position)
+                    self.torn, self.last_hash = False, entry.hash
+            self.stir()
 
     async def _follow_vectors(self) -> None:
-        async for deliveries in self.bus.vectors.follow(0, self._subject):
+        async for deliveries in self.bus.vectors.follow(self.vectors.position, self._subject):
             for delivery in deliveries:
                 batch = log.VectorBatch.FromString(delivery.data)
                 await self.progress.trail(batch.position)
                 self.model = batch.model
-                with telemetry.span(f"{self._name}.vectors", delivery.trace, vectors=len(batch.items)):
-                    self.embed(self.keyring.open_vectors(batch, self.holds))
-                self._vectors.advance(delivery.position)
+                async with self.folding:
+                    with telemetry.span(f"{self._name}.vectors", delivery.trace, vectors=len(batch.items)):
+                        self.embed(self.keyring.open_vectors(batch, self.holds))
+                    self.vectors.advance(delivery.position)
+                    self.last_vectors = delivery.data
                 await self._turns.take()
+            self.stir()

@@ -34,6 +34,7 @@ class Minding:
             await asyncio.sleep(0)
 
     async def run(self) -> None:
-        while await self._stirred.wait():
-            self._stirred.clear()
+        while True:
             await self.catch_up()
+            await self._stirred.wait()
+            self._stirred.clear()

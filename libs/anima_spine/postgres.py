@@ -36,6 +36,7 @@ class Projection(ABC):
         self._settings, self._bus, self._rebuild = settings, bus, rebuild
         self._precedence = Precedence(bus.log, surroundings.control)
         self._schema = f"anima_{settings.secret('installation')}_{self.name}"
+        self._schema += f"_replica_{settings.replica}" if settings.replica > 1 else ""
         self._hurry = asyncio.Event()
         self._connection: asyncpg.Connection | None = None
         self.turn = asyncio.Lock()
@@ -55,9 +56,9 @@ class Projection(ABC):
             raise Unavailable(DOWN)
         return self._connection
 
-    async def connect(self) -> None:
+    async def dial(self) -> asyncpg.Connection:
         url = self._settings.postgres_url
-        connection = await asyncpg.connect(
+        connection: asyncpg.Connection = await asyncpg.connect(
             url,
             password=None if ":" in url.partition("//")[2].rpartition("@")[0] else self._settings.secret("postgres"),
             timeout=3,
@@ -65,6 +66,10 @@ class Projection(ABC):
             # A commit lost in a crash takes its checkpoint with it, and is simply done again.
             server_settings={"search_path": self._schema, "synchronous_commit": "off"},
         )
+        return connection
+
+    async def connect(self) -> None:
+        connection = await self.dial()
         try:
             self.progress.advance(await self._checkpoint(connection))
         except BaseException:

@@ -79,8 +79,11 @@ class Session(ABC):
     async def command(self, question: Question) -> None:
         raise Invalid(f"this service does not take {question.verb}")
 
-    def digest(self) -> str:
+    async def digest(self) -> str:
         return ""
+
+    def hibernate(self) -> None:  # noqa: B027
+        """It has been stopped by a lock or a shutdown, and may keep what would speed the next session."""
 
 
 S = TypeVar("S", bound=Session)
@@ -150,7 +153,7 @@ class Runner(Generic[S]):
         if question.verb == "replay":
             async with self._changing:
                 if self._task is not None:
-                    await self._end(Report(state="starting"))
+                    await self._end(Report(state="starting"), afresh=True)
                     self._start(question)
         done = False
         if question.verb in ("reach", "settle", "finish"):
@@ -165,30 +168,35 @@ class Runner(Generic[S]):
         if question.verb == "reinforce" and self._session:
             await self._session.command(question)
             done = True
-        if self._session is None:
+        if (session := self._session) is None:
             reading = self._idle.state == "starting" and self._starting and self._starting.position
             return (
                 self._idle.model_copy(update={"detail": f"it has read the log up to position {reading:,}"})
                 if reading
                 else self._idle
             )
-        digest = self._session.digest() if question.verb == "digest" else ""
-        return self._session.report().model_copy(update={"done": done, "digest": digest})
+        digest = await session.digest() if question.verb == "digest" else ""
+        return session.report().model_copy(update={"done": done, "digest": digest})
 
     def _start(self, replay: Question | None) -> None:
         self._idle = Report(state="starting", detail="it is reading the log")
         self._decided.clear()
         self._task = asyncio.create_task(self._keep(replay))
 
-    async def _end(self, idle: Report) -> None:
+    async def _end(self, idle: Report, *, afresh: bool = False) -> None:
+        session = None if afresh else self._session
         task, self._task, self._session, self._idle = self._task, None, None, idle
         if idle.state == "starting" and not idle.detail:
             self._decided.clear()
         else:
             self._decided.set()
         if task is not None:
-            await tasks.stop(task)
-            del task
+            try:
+                await tasks.stop(task)
+            finally:
+                if session:
+                    session.hibernate()
+            del task, session
             gc.collect()
 
     async def _keep(self, replay: Question | None) -> None:

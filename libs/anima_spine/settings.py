@@ -48,7 +48,9 @@ class Settings(BaseSettings):
     """The page's host names, with commas between. `localhost` and IP addresses always work."""
 
     nats_url: str = ""
-    """A server of your own, in place of the embedded one."""
+    """A server of your own, in place of the embedded one. Give a cluster's three or more, with commas between."""
+    nats_routes: str = ""
+    """For `anima prepare`: where a cluster's servers reach each other, as `host:port`, with commas between."""
     postgres_url: str = ""
     """Likewise. A URL without a password uses the generated one."""
     qdrant_url: str = ""
@@ -57,6 +59,13 @@ class Settings(BaseSettings):
     """For `anima serve`: the vault's gRPC address."""
     address: str = ""
     """For `anima serve`: the address of the whole gRPC API. For commands: another installation's."""
+
+    recall_replicas: Annotated[int, Field(ge=1, le=64)] = 1
+    """How many of recall there are. Give every service the same number."""
+    replica: Annotated[int, Field(ge=1, le=64)] = 1
+    """For `anima serve recall`: which of them this is."""
+    idle_seconds: Annotated[float, Field(ge=0)] = 0
+    """If set, recall reads an Anima in when it is asked for, and lets it go after so long unused."""
 
     model: str = "Xenova/all-MiniLM-L6-v2"
     """A Hugging Face name, or a folder."""
@@ -80,6 +89,8 @@ class Settings(BaseSettings):
                 f"ANIMA_HOST={self.host} would send memories over the network unencrypted: set ANIMA_TLS_CERT and "
                 "ANIMA_TLS_KEY, or ANIMA_ALLOW_PLAINTEXT=true behind a VPN or a reverse proxy"
             )
+        if self.replica > self.recall_replicas:
+            raise ValueError(f"ANIMA_REPLICA is {self.replica}, but ANIMA_RECALL_REPLICAS is {self.recall_replicas}")
         return self
 
     @classmethod
@@ -94,6 +105,10 @@ class Settings(BaseSettings):
     @property
     def encoder(self) -> tuple[str, str, str, str]:
         return self.model, self.model_file, self.query_prefix, self.passage_prefix
+
+    @property
+    def nats_servers(self) -> list[str]:
+        return [url.strip() for url in self.nats_url.split(",")]
 
     @property
     def secrets_folder(self) -> Path:

@@ -15,8 +15,11 @@ _NONE = np.zeros(0, np.int32)
 class Postings:
     def __init__(self) -> None:
         self._rows: dict[str, array[int]] = {}
-        self.terms = self._rows.keys()
         self._by_start: defaultdict[str, set[str]] = defaultdict(set)
+
+    @property
+    def terms(self) -> Container[str]:
+        return self._rows
 
     def add(self, row: int, terms: Iterable[str]) -> int:
         """Returns how many of the terms are new."""

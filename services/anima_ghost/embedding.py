@@ -5,7 +5,6 @@ import itertools
 import logging
 import time
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import Executor
 from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from anima.errors import Unavailable
 from anima.log.v1 import log_pb2 as log
 from anima.v1 import memory_pb2 as pb
 from anima_ghost.backlog import Backlog
+from anima_ghost.crew import Threads, Workers
 from anima_ghost.neighbours import NEAR_DUPLICATE_COSINE
 from anima_spine import events, precedence, tasks, telemetry
 from anima_spine.control import QDRANT_DOWN, Report
@@ -22,7 +22,7 @@ from anima_spine.keyring import Keyring
 from anima_spine.progress import Progress
 from anima_spine.service import Session, Surroundings
 from anima_spine.settings import Settings
-from anima_text.encoder import Codes, Encoder
+from anima_text.encoder import Codes
 
 if TYPE_CHECKING:
     from anima_ghost.qdrant import Qdrant
@@ -32,6 +32,8 @@ logger = logging.getLogger("anima.ghost")
 # Small enough that a new message waits only a moment behind an import.
 BATCH_RECORDS = 128
 BATCH_CHARS = 24_000
+# Fewer are not worth sending to a worker.
+SHARED_RECORDS = 16
 PROGRESS_SECONDS = 10.0
 
 
@@ -46,11 +48,11 @@ def _connect(settings: Settings, dimensions: int, backlog: Backlog) -> "Qdrant |
 
 
 class Embedding(Session):
-    def __init__(
-        self, surroundings: Surroundings, keyring: Keyring, encoder: Encoder, workers: Executor, *, afresh: bool
-    ) -> None:
+    def __init__(self, surroundings: Surroundings, keyring: Keyring, threads: Threads, *, afresh: bool) -> None:
+        encoder = threads.encoder
         self._bus, self._control = surroundings.bus, surroundings.control
-        self._keyring, self._encoder, self._workers, self._afresh = keyring, encoder, workers, afresh
+        self._keyring, self._encoder, self._threads, self._afresh = keyring, encoder, threads, afresh
+        self._workers = Workers(self._bus.log.connection, encoder.tag)
         self._backlog = Backlog(encoder.dimensions)
         self._read, self._done = Progress(), Progress()
         self._latest: Entry | None = None
@@ -70,12 +72,14 @@ class Embedding(Session):
         async for entry in self._bus.entries(0):
             self._take(entry)
         await self._restore()
-        await tasks.together(self._follow(), self._work(), *([self._qdrant.run()] if self._qdrant else []))
+        qdrant = [self._qdrant.run()] if self._qdrant else []
+        await tasks.together(self._workers.run(), self._follow(), self._work(), *qdrant)
 
     def report(self) -> Report:
         waiting, failed, total = len(self._backlog), len(self._backlog.failed), len(self._backlog.records)
         notes = [f"embedded {total - waiting - failed:,} of {total:,}"] if waiting else []
         notes += [f"{failed:,} could not be embedded; `anima replay` tries again"] if failed else []
+        notes += [f"{len(self._workers.present)} more at work on it"] if waiting and self._workers.present else []
         notes += [QDRANT_DOWN] if self._qdrant and self._qdrant.down else []
         return Report(
             state="serving",
@@ -148,11 +152,8 @@ class Embedding(Session):
                 await self._embed(entry)
 
     async def _embed(self, entry: Entry) -> None:
-        texts = await self._next_texts(entry)
-        loop = asyncio.get_running_loop()
-        results = await asyncio.gather(*(loop.run_in_executor(self._workers, self._try, t) for t in texts.values()))
         made: dict[int, Codes] = {}
-        for key_id, codes in zip(texts, results, strict=True):
+        for key_id, codes in (await self._share_out(entry)).items():
             if self._backlog.wants(key_id) and self._keyring.key(key_id):
                 if codes is None:
                     self._backlog.fail(key_id)
@@ -173,13 +174,32 @@ class Embedding(Session):
         if batch.items:
             await self._bus.vectors.append(f"{self._encoder.tag}.{entry.body.scope}", batch.SerializeToString())
 
-    async def _next_texts(self, entry: Entry) -> dict[int, str]:
+    async def _share_out(self, entry: Entry) -> dict[int, Codes | None]:
+        """In the order of the texts, whoever embeds them."""
+        many = len(self._backlog.waiting.get(entry.position, ())) >= SHARED_RECORDS
+        workers = await self._workers.call() if many else []
+        texts = await self._next_texts(entry, hands := 1 + len(workers))
+        own, *shares = (set(list(texts)[hand::hands]) for hand in range(hands))
+        sent = (
+            self._workers.embed(worker, entry.body.scope, [event for event in entry.body.events if event.key in share])
+            for worker, share in zip(workers, shares, strict=True)
+            if share
+        )
+        made, batches = await asyncio.gather(
+            self._threads.embed({key: texts[key] for key in own}), asyncio.gather(*sent)
+        )
+        for batch in batches:
+            opened = self._keyring.open_vectors(batch, texts.__contains__)
+            made |= {key: self._encoder.unpack(vectors.codes) for key, vectors in opened.items()}
+        return {key: made[key] for key in texts if key in made}
+
+    async def _next_texts(self, entry: Entry, hands: int) -> dict[int, str]:
         texts: dict[int, str] = {}
         chars = 0
         async for key, memory in self._open(entry):
             texts[key] = memory.text
             chars += len(memory.text)
-            if len(texts) == BATCH_RECORDS or chars > BATCH_CHARS:
+            if len(texts) == hands * BATCH_RECORDS or chars > hands * BATCH_CHARS:
                 break
         return texts
 
@@ -194,10 +214,3 @@ class Embedding(Session):
                 self._backlog.give_up(key)  # Its tombstone is on the way.
             else:
                 yield key, pb.Memory.FromString(payload)
-
-    def _try(self, text: str) -> Codes | None:
-        try:
-            return self._encoder.memory(text)
-        except Exception:
-            logger.exception("a memory could not be embedded")
-            return None

@@ -9,6 +9,7 @@ import asyncpg
 
 from anima.errors import Unavailable
 from anima.log.v1 import log_pb2 as log
+from anima_recall import hibernating
 from anima_spine import events
 from anima_spine.events import Entry
 from anima_spine.postgres import DOWN, OUTAGES, Projection
@@ -17,13 +18,14 @@ PAGE_ROWS = 1_000
 
 
 class Catalog(Projection):
-    name = "catalog_1"
-    tables = """
+    name = "catalog_2"
+    tables = f"""
         CREATE TABLE events (
             position bigint, place integer, scope text NOT NULL, id text NOT NULL, event bytea NOT NULL,
             PRIMARY KEY (position, place)
         );
-        CREATE INDEX ON events USING hash (id)
+        CREATE INDEX ON events USING hash (id);
+        {hibernating.TABLE}
     """
 
     async def apply(self, connection: asyncpg.Connection, entries: list[Entry]) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 
 from anima.v1 import memory_pb2 as pb
 from anima_recall import noticing, phrases, quoting
+from anima_text import tokens
 from anima_text.language import cues, words
-from anima_text.tokens import Count
 
 COLUMNS: dict[str, Any] = {
     # The first and last of the days that the text tells of.
@@ -22,7 +22,7 @@ COLUMNS: dict[str, Any] = {
 READ_TOGETHER = 16
 
 
-def read(memories: list[pb.Memory], days: list[int], lexicon: words.Lexicon, count_tokens: Count) -> dict[str, Any]:
+def read(memories: list[pb.Memory], days: list[int], lexicon: words.Lexicon) -> dict[str, Any]:
     """For each of COLUMNS, a value for each memory."""
     texts = [memory.text for memory in memories]
     said = [words.split(noticing.indexed(memory)) for memory in memories]
@@ -30,7 +30,7 @@ def read(memories: list[pb.Memory], days: list[int], lexicon: words.Lexicon, cou
     return {
         "told_from": told_from,
         "told_to": told_to,
-        "tokens": list(map(count_tokens, map(quoting.line, memories, texts))),
+        "tokens": list(map(tokens.count, map(quoting.line, memories, texts))),
         "phrases": phrases.packed(list(map(lexicon.terms, said))),
         "saying": list(map(noticing.saying, memories)),
         "traits": list(map(cues.traits, texts, said)),

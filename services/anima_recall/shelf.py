@@ -24,7 +24,6 @@ from anima_text.encoder import Codes
 from anima_text.language import cues, words
 from anima_text.postings import Postings
 from anima_text.tallies import Tallies
-from anima_text.tokens import Count
 from anima_text.vectors import VectorIndex
 
 DURABLE_KINDS = (pb.KIND_FACT, pb.KIND_SELF_KNOWLEDGE, pb.KIND_PREFERENCE, pb.KIND_LESSON)
@@ -40,8 +39,7 @@ class Speaker:
 
 
 class Shelf:
-    def __init__(self, dimensions: int, count_tokens: Count) -> None:
-        self.count_tokens = count_tokens
+    def __init__(self, dimensions: int) -> None:
         self.size = 1
         self.columns: dict[str, NDArray[Any]] = {name: np.zeros(1, kind) for name, kind in COLUMNS.items()}
         self.postings, self.marks = Postings(), Postings()
@@ -67,6 +65,12 @@ class Shelf:
         # Rows whose details have yet to be read, and those whose statements have.
         self.unread: set[int] = set()
         self._unnoticed: set[int] = set()
+        # Rows that have yet to be compared with others, and why each pair that was found to disagree does.
+        self.uncompared: set[int] = set()
+        self.disagreeing: dict[tuple[int, int], str] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_views": {}, "_lexicon": words.Lexicon()}
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         if self.unread and column in details.COLUMNS:
@@ -84,7 +88,7 @@ class Shelf:
     def read_details(self, rows: list[int]) -> None:
         if due := list(self.unread.intersection(rows)):
             memories, days = list(map(self.memory, due)), self.columns["day"][due].tolist()
-            for name, values in details.read(memories, days, self._lexicon, self.count_tokens).items():
+            for name, values in details.read(memories, days, self._lexicon).items():
                 self.columns[name][due] = values
             self.unread.difference_update(due)
 
@@ -146,6 +150,7 @@ class Shelf:
         if not self.columns["embedded"][row := self.rows[id]]:
             self._notice_late(row)
             self.vectors.put(row, codes)
+            self.uncompared.add(row)
             self.columns["embedded"][row] = True
             self.unembedded -= 1
             for place, other in zip(range(RELATED), related, strict=False):
@@ -170,7 +175,10 @@ class Shelf:
             self.marks.remove(row, found.marks)
         self._unnoticed.discard(row)
         self.lineage.remove(memory, row)
-        self.matters.pop(row, None)
+        for matter in self.matters.pop(row, ()):  # Those on either side of it now stand side by side.
+            rows = self.marks.rows(matter)
+            later = rows[self["at"][rows] >= self["at"][row]]
+            self.uncompared.update(later[np.argsort(self["at"][later])[:2]].tolist())
         self.vectors.remove(row)
         self.standing.discard(row)
         self.unembedded -= not self.columns["embedded"][row]
@@ -241,6 +249,7 @@ class Shelf:
             columns["by_pronoun"][row] = found.by_pronoun
         if found.matters:
             self.matters[row] = sorted(found.matters)
+            self.uncompared.add(row)
         for mark in found.marks:
             self.marks.insert(row, mark)
         self._count(found, 1)

@@ -40,6 +40,8 @@ class Thread:
         self.humans -= Counter({message.speaker: int(message.role == pb.ROLE_USER)})
         if self._reply_to.pop(turn[-1], None):
             self._replies[message.reply_to].remove(turn)
+            if not self._replies[message.reply_to]:
+                del self._replies[message.reply_to]
         return self._links_around(place, message.source_id)
 
     def parent(self, turn: Turn) -> int:

@@ -57,6 +57,7 @@ class View:
     async def of(cls, runner: Runner[Reading], request: Addressed, caller: Caller) -> Self:
         reading = await runner.session_at(request.after)
         anima, person = caller.anima(request.anima, reading.library.animas), caller.acting_for(request.person)
+        await reading.waking.wake(anima.id)
         return cls(reading, anima, person, reading.library.shelf(anima.id, person), caller.traits.string)
 
     @classmethod

@@ -12,7 +12,7 @@ from google.protobuf import json_format
 
 from anima import limits
 from anima.errors import AnimaError, Invalid
-from anima.home import BACKUP_KEYS, BACKUP_LOGS, write_private
+from anima.home import BACKUP_KEYS, BACKUP_LOGS, replacing, write_private
 from anima.v1 import core_pb2 as api
 from anima.v1 import ingest_pb2
 from anima.v1 import memory_pb2 as pb
@@ -30,16 +30,10 @@ DRAFT, NEW_LOG = ".draft", ".log"
 
 async def _write(path: Path, pieces: AsyncIterator[bytes]) -> None:
     await asyncio.to_thread(path.parent.mkdir, mode=0o700, exist_ok=True)
-    draft = path.with_name(DRAFT)
-    try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            async for piece in pieces:
-                await asyncio.to_thread(file.write, piece)
-            file.flush()
-            await asyncio.to_thread(os.fsync, file.fileno())
-        await asyncio.to_thread(draft.replace, path)
-    finally:
-        await asyncio.to_thread(draft.unlink, missing_ok=True)
+    with replacing(path, path.with_name(DRAFT)) as file:
+        async for piece in pieces:
+            await asyncio.to_thread(file.write, piece)
+        await asyncio.to_thread(os.fsync, file.fileno())  # Else the last sync would hold up the event loop.
 
 
 def _tidy(folder: Path, stamp: str, keep: int) -> None:

@@ -94,5 +94,5 @@ def test_no_context_is_over_budget(said, budget):
     for number, text in enumerate(said):
         put(shelf, f"m{number}", "kettle " + text, number * 900, importance=1 + number % 5)
     context = recall(shelf, "kettle", budget, "kitchen")
-    assert tokens.counter()(context.text) == context.tokens <= budget
+    assert tokens.count(context.text) == context.tokens <= budget
     assert all(item.text in context.text for item in context.items)

@@ -22,7 +22,6 @@ from anima_spine.minding import Minding
 from anima_succession import watch
 from anima_succession.decide import DAY
 from keep import Crash, awaited
-from shelves import new_shelf
 from stack import START
 
 STEPS = 250
@@ -34,7 +33,7 @@ class Reader:
 
     def __init__(self, keep):
         self.bus, self.keyring, self.position = keep.bus, keep.keyring(), 0
-        self.library, self.minding = Library(new_shelf), Minding()
+        self.library, self.minding = Library(4), Minding()
 
     async def read(self):
         async for entry in self.bus.entries(self.position):
@@ -48,7 +47,8 @@ class Reader:
 
     def state(self):
         minds = self.minding.minds.by_place
-        return self.library.digest(), {place: mind.now for place, mind in minds.items() if mind.now != Moment()}
+        digests = {scope: self.library.digest(scope) for scope in self.library.animas}
+        return digests, {place: mind.now for place, mind in minds.items() if mind.now != Moment()}
 
     def memories(self, anima):
         shelf = self.library.shelf(anima.id, "owner")

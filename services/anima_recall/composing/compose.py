@@ -17,6 +17,7 @@ from anima_recall.shelf import DURABLE_KINDS, Shelf
 from anima_self.kinds import SHAPES, kind_of
 from anima_text.choosing import Mask, Rows
 from anima_text.encoder import Codes
+from anima_text.tokens import count as count_tokens
 
 # So many of the best go in before the pools that are only likely to help, and are cut if they are too long.
 FIRST_RELEVANT = 2
@@ -140,7 +141,7 @@ def _add_items(response: api.RecallResponse, shelf: Shelf, page: Page, ranking: 
     reasons = iter(ranking.why([places[item.row] for item in admitted if not item.reason]))
     for pool, memory, text in page.preamble:
         fields = {"id": memory.id, "source_id": memory.source_id, "at": memory.at, "excerpt": memory.text not in text}
-        response.items.add(pool=pool, text=text, tokens=shelf.count_tokens(text), why=[pool], **fields)
+        response.items.add(pool=pool, text=text, tokens=count_tokens(text), why=[pool], **fields)
     for item in admitted:
         memory = item.memory
         response.items.add(

@@ -11,6 +11,7 @@ from anima_text import passages
 from anima_text.encoder import Codes
 from anima_text.language import words
 from anima_text.passages import Span
+from anima_text.tokens import count as count_tokens
 
 _PIECE = re.compile(r"\s*+\S{1,12}")
 
@@ -18,14 +19,14 @@ _PIECE = re.compile(r"\s*+\S{1,12}")
 def excerpt(shelf: Shelf, row: int, terms: list[str], vector: Codes, tokens: int) -> str:
     """About `tokens` long at most, or empty. Gaps are marked. Only a sentence that is itself too long is cut inside."""
     text = shelf.memory(row).text
-    room = tokens - 2 * shelf.count_tokens(f" {quoting.GAP}")
+    room = tokens - 2 * count_tokens(f" {quoting.GAP}")
     spans = passages.sentences(text)
     scores = _word_scores(text, spans, terms)
     if (cosines := shelf.vectors.passage_cosines(vector, row)) is not None:
         ends = [end for _, end in passages.passages(text)]
         scores += cosines[np.searchsorted(ends, [start for start, _ in spans], "right")]
     first = int(scores.argmax())
-    if shelf.count_tokens(text[slice(*spans[first])]) > room:
+    if count_tokens(text[slice(*spans[first])]) > room:
         around = spans[first][0], spans[min(first + 1, len(spans) - 1)][1]
         spans = [piece.span() for piece in _PIECE.finditer(text, *around)] or [around]
         first = int(_word_scores(text, spans, terms).argmax())
@@ -33,7 +34,7 @@ def excerpt(shelf: Shelf, row: int, terms: list[str], vector: Codes, tokens: int
     following, preceding = spans[first:][::-1], spans[:first]
     while following or preceding:
         for side in (following, preceding):
-            if side and (cost := shelf.count_tokens(text[slice(*side[-1])])) <= room:
+            if side and (cost := count_tokens(text[slice(*side[-1])])) <= room:
                 start, end, room = min(start, side[-1][0]), max(end, side.pop()[1]), room - cost
             else:
                 side.clear()

@@ -13,6 +13,7 @@ from anima_recall.ranking.question import Question
 from anima_recall.shelf import Shelf
 from anima_text import passages
 from anima_text.encoder import Codes
+from anima_text.tokens import count as count_tokens
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Page:
         self._present = present
         self._shelf, self._question, self._vector, self._pools = shelf, question, vector, pools
         self._most = self.budget = budget
-        self.room = budget - shelf.count_tokens(quoting.block(()))
+        self.room = budget - count_tokens(quoting.block(()))
         self.preamble: list[tuple[str, pb.Memory, str]] = []
         self.admitted: dict[int, Admitted] = {}
         self.refused: dict[int, str] = {}
@@ -61,9 +62,9 @@ class Page:
             if pool not in self._pools:
                 continue
             ends = [end for _, end in passages.sentences(whole)]
-            if (cost := self._shelf.count_tokens(f"{whole}\n\n")) > room:
-                del ends[bisect_right(ends, room, key=lambda end: self._shelf.count_tokens(f"{whole[:end]}\n\n")) :]
-                cost = self._shelf.count_tokens(f"{whole[: ends[-1]]}\n\n") if ends else 0
+            if (cost := count_tokens(f"{whole}\n\n")) > room:
+                del ends[bisect_right(ends, room, key=lambda end: count_tokens(f"{whole[:end]}\n\n")) :]
+                cost = count_tokens(f"{whole[: ends[-1]]}\n\n") if ends else 0
             if ends:
                 self.preamble.append((pool, memory, whole[: ends[-1]].rstrip()))
                 room, self.room, self.budget = room - cost, self.room - cost, self.budget - cost
@@ -89,7 +90,7 @@ class Page:
         headings = 0
         if (heading, day) not in self._headings and (tokens <= room or may_cut):
             text = quoting.day_heading(day) + ("" if (heading, 0) in self._headings else f"{heading}\n")
-            room -= (headings := self._shelf.count_tokens(text))
+            room -= (headings := count_tokens(text))
         if tokens > room and not may_cut:
             return False
         memory = self._shelf.memory(row)
@@ -98,7 +99,7 @@ class Page:
             return True
         text = sections.told(memory, self._question.now.timestamp()) if tokens <= room else self._cut(row, memory, room)
         line = quoting.line(memory, text)
-        if text != memory.text and (not text or (tokens := self._shelf.count_tokens(line)) > room):
+        if text != memory.text and (not text or (tokens := count_tokens(line)) > room):
             return False
         self._said.add(saying)
         self._headings.update(((heading, 0), (heading, day)))
@@ -111,7 +112,7 @@ class Page:
         while self.admitted or self.preamble:
             opening = "\n".join(text for _, _, text in self.preamble)
             text = "\n\n".join(filter(None, (opening, (self.admitted and quoting.block(self._lines())) or "")))
-            if (tokens := self._shelf.count_tokens(text)) <= self._most:
+            if (tokens := count_tokens(text)) <= self._most:
                 return text, tokens
             if self.admitted:
                 self.admitted.popitem()
@@ -127,7 +128,7 @@ class Page:
 
     def _cut(self, row: int, memory: pb.Memory, room: float) -> str:
         usual = max(POLICY.excerpt_share * self.budget, 3 * POLICY.least_excerpt_tokens)
-        tokens = int(min(room, usual)) - self._shelf.count_tokens(quoting.line(memory, "\n"))
+        tokens = int(min(room, usual)) - count_tokens(quoting.line(memory, "\n"))
         if tokens < POLICY.least_excerpt_tokens:
             return ""
         return excerpt(self._shelf, row, self._question.terms, self._vector, tokens)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 import grpc
@@ -129,20 +130,17 @@ class SelfApi:
 
     async def list_conflicts(self, request: api.ListConflictsRequest, caller: Caller) -> api.ListConflictsResponse:
         view = await View.inspected(self._runner, request, caller)
-        await view.reading.finish()  # Else it would read all details at once, and hold up every other call.
         shelf, turns, response = view.shelf, tasks.Turns(), api.ListConflictsResponse()
-        size, last, resolved = (
-            paging.size(request, CONFLICTS),
-            paging.cursor(request, int, int),
-            conflicts.resolved(shelf),
-        )
-        for pair in conflicts.suspects(shelf):
+        for _ in chain(shelf.notice_all(), conflicts.compare(shelf)):
             await turns.take()
-            if (last and conflicts.place(shelf, pair) >= last) or not shelf["alive"][list(pair)].all():
+        size, last = paging.size(request, CONFLICTS), paging.cursor(request, int, int)
+        resolved = conflicts.resolved(shelf)
+        for pair in conflicts.found(shelf):
+            if last and conflicts.place(shelf, pair) >= last:
                 continue
             earlier, later = map(shelf.memory, pair)
-            if (id := f"{earlier.id}-{later.id}") not in resolved and (reason := conflicts.reason(earlier, later)):
-                response.conflicts.add(id=id, earlier=earlier, later=later, reason=reason)
+            if (id := f"{earlier.id}-{later.id}") not in resolved:
+                response.conflicts.add(id=id, earlier=earlier, later=later, reason=shelf.disagreeing[pair])
                 if len(response.conflicts) == size:
                     response.next_page_token = paging.token(*conflicts.place(shelf, pair))
                     break

@@ -1,7 +1,10 @@
-"""Finds pairs of memories that disagree, among Ghost's neighbours and among statements on the same matter."""
+"""Finds pairs of memories that disagree, among Ghost's neighbours and among statements on the same matter.
 
+Each memory is compared once, after it is embedded, and the shelf keeps what was found.
+"""
+
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -9,44 +12,76 @@ from anima.v1 import memory_pb2 as pb
 from anima_recall import noticing
 from anima_recall.shelf import Shelf
 from anima_text import conflicts
+from anima_text.choosing import Mask, Rows
 
 LEAST_COSINE = 0.6
+COMPARED_TOGETHER = 256
+Pair = tuple[int, int]
 
 
-def suspects(shelf: Shelf) -> list[tuple[int, int]]:
-    """Rows, the earlier first, that one speaker said in different words; the latest pairs first."""
-    open_ = shelf["offered"] & ~shelf["entry"] & (shelf["role"] != pb.ROLE_ASSISTANT)
-    rows, places = np.nonzero(shelf["related"] * (open_ & (shelf["tokens"] <= conflicts.BRIEF_CHARS // 3))[:, None])
-    others = shelf["related"][rows, places].astype(np.intp)
-    near = shelf.vectors.paired(rows, others) >= LEAST_COSINE if len(rows) else rows > 0
-    pairs = np.array(
-        [*zip(rows[near].tolist(), others[near].tolist(), strict=True), *_successive(shelf, open_), (0, 0)]
-    )
-    one, other = pairs.T
-    pairs = pairs[open_[one] & open_[other] & (shelf["speaker"][one] == shelf["speaker"][other])]
-    pairs = pairs[shelf["saying"][pairs[:, 0]] != shelf["saying"][pairs[:, 1]]]
-    ordered = {(a, b) if shelf.turn(a) < shelf.turn(b) else (b, a) for a, b in pairs.tolist()}
-    return sorted(ordered, key=lambda pair: place(shelf, pair), reverse=True)
+def compare(shelf: Shelf) -> Iterator[None]:
+    """Steps through the memories that have yet to be compared."""
+    waiting, orders = sorted(shelf.uncompared), dict[str, list[int]]()
+    for start in range(0, len(waiting), COMPARED_TOGETHER):
+        some = [row for row in waiting[start : start + COMPARED_TOGETHER] if row in shelf.uncompared]
+        rows = (rows := np.array(some, np.intp))[_open(shelf, rows)]
+        for pair in {*_near(shelf, rows), *_successive(shelf, rows, orders)}:
+            earlier, later = sorted(pair, key=shelf.turn)
+            if why := _reason(shelf, earlier, later):
+                shelf.disagreeing[earlier, later] = why
+            yield
+        shelf.uncompared.difference_update(some)
+        yield
 
 
-def place(shelf: Shelf, pair: tuple[int, int]) -> list[int]:
+def found(shelf: Shelf) -> list[Pair]:
+    """Rows, the earlier first; the latest pairs first."""
+    pairs = np.array(list(shelf.disagreeing), np.intp).reshape(-1, 2)
+    pairs = pairs[shelf["alive"][pairs].all(axis=1)]
+    return [(earlier, later) for earlier, later in pairs[np.lexsort(shelf["sequence"][pairs].T)[::-1]].tolist()]
+
+
+def place(shelf: Shelf, pair: Pair) -> list[int]:
     return [shelf.columns["sequence"].item(row) for row in reversed(pair)]
-
-
-def _successive(shelf: Shelf, open_: np.ndarray) -> Iterator[tuple[int, int]]:
-    for matter in {mark for marks in shelf.matters.values() for mark in marks}:
-        if shelf.marks.count(matter) > 1:
-            rows = shelf.marks.rows(matter)
-            yield from pairwise(sorted(rows[open_[rows]].tolist(), key=shelf.turn))
-
-
-def reason(earlier: pb.Memory, later: pb.Memory) -> str:
-    if conflicts.clash(earlier.text, later.text):
-        return "they state facts that cannot both hold"
-    if conflicts.reworded(earlier.text, later.text):
-        return "they say much the same, but for a negation or a changed value"
-    return ""
 
 
 def resolved(shelf: Shelf) -> set[str]:
     return {shelf.memory(row).entry.resolution.conflict for row in shelf.marks.rows(noticing.entry("resolution"))}
+
+
+def _open(shelf: Shelf, rows: Rows) -> Mask:
+    open_: Mask = shelf["offered"][rows] & ~shelf["entry"][rows] & (shelf["role"][rows] != pb.ROLE_ASSISTANT)
+    return open_
+
+
+def _near(shelf: Shelf, rows: Rows) -> Iterator[Pair]:
+    rows = rows[shelf.detail("tokens", rows) <= conflicts.BRIEF_CHARS // 3]
+    rows, others = rows.repeat(shelf["related"].shape[1]), shelf["related"][rows].ravel().astype(np.intp)
+    if len(rows):
+        near = _open(shelf, others) & (shelf.vectors.paired(rows, others) >= LEAST_COSINE)
+        yield from zip(rows[near].tolist(), others[near].tolist(), strict=True)
+
+
+def _successive(shelf: Shelf, rows: Rows, orders: dict[str, list[int]]) -> Iterator[Pair]:
+    """`orders` keeps each matter's rows by time, for the length of a pass."""
+    for row in rows.tolist():
+        for matter in shelf.matters.get(row, ()):
+            if matter not in orders:
+                others = shelf.marks.rows(matter).astype(np.intp)
+                orders[matter] = sorted(others[_open(shelf, others)].tolist(), key=shelf.turn)
+            at = bisect_left(order := orders[matter], shelf.turn(row), key=shelf.turn)
+            yield from ((min(row, other), max(row, other)) for other in order[max(at - 1, 0) : at + 2] if other != row)
+
+
+def _reason(shelf: Shelf, *pair: int) -> str:
+    """Only what one speaker said in different words can disagree."""
+    earlier, later = map(shelf.memory, pair)
+    if not (earlier.id and later.id) or earlier.speaker != later.speaker:
+        return ""
+    if all(map(shelf.matters.__contains__, pair)) and conflicts.clash(earlier.text, later.text):
+        why = "they state facts that cannot both hold"
+    elif conflicts.reworded(earlier.text, later.text):
+        why = "they say much the same, but for a negation or a changed value"
+    else:
+        return ""
+    return why if noticing.saying(earlier) != noticing.saying(later) else ""
