@@ -115,11 +115,16 @@ def _vault(settings: "Settings") -> Findings:
         yield Finding("fault", "secrets", f"the credentials are missing from {settings.secrets_folder}", remedy)
 
 
+def _urls(server: str, setting: str) -> list[str]:
+    return [url.strip() for url in setting.split(",")] if server == "nats" else [setting]
+
+
 def _servers() -> Findings:
     """A URL may hold a password, so only its host is told."""
-    for name, (variable, usual_port) in SERVERS.items():
+    given = [(name, it, url) for name, it in SERVERS.items() for url in _urls(name, os.environ.get(it[0], ""))]
+    for name, (variable, usual_port), text in given:
         try:
-            if not (url := urlsplit(os.environ.get(variable, ""))).hostname:
+            if not (url := urlsplit(text)).hostname:
                 continue
             port = url.port or (443 if url.scheme == "https" else usual_port)
         except ValueError:

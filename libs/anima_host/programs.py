@@ -46,8 +46,8 @@ def nats_program() -> str:
     return str(packaged.locate())
 
 
-def start_postgres(home: Path, secrets: Path) -> tuple[Child, str]:
-    port, data = free_port(), home / "postgres"
+def start_postgres(home: Path, secrets: Path, port: int = 0) -> tuple[Child, str]:
+    port, data = port or free_port(), home / "postgres"
     pid_file = data / "postmaster.pid"
 
     def command() -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
@@ -70,6 +71,8 @@ class Stream:
                     deny_purge=self.permanent,
                     num_replicas=self.copies,
                     allow_atomic=True,
+                    # If one that can be dropped is made anew, its readers' positions still lie before all of it.
+                    first_seq=None if self.permanent else time.time_ns() // 1_000,
                 )
             else:
                 if (

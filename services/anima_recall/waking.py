@@ -1,6 +1,7 @@
 """For a recall that holds only the Animas in use: reads one in from the log when it is asked for."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 
@@ -11,6 +12,8 @@ from anima_spine import tasks
 from anima_spine.events import UNIVERSAL, Entry
 from anima_spine.follower import Follower
 from anima_text.encoder import Encoder
+
+logger = logging.getLogger("anima.recall")
 
 
 class Waking:
@@ -39,6 +42,7 @@ class Waking:
                     for scope in [it for it, at in self._asked_at.items() if time.monotonic() - at > idle_seconds]:
                         del self._asked_at[scope]
                         self._library().rest(scope)
+                        logger.info("recall has let go of the Anima %s", scope)
         finally:
             await tasks.stop(*self._loading.values())
 
@@ -51,6 +55,7 @@ class Waking:
             self._library().adopt(scope, loader.library)
             self._asked_at[scope] = time.monotonic()
         self._follower.stir()
+        logger.info("recall has read in the Anima %s", scope)
 
 
 class _Loader:

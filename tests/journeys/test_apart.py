@@ -1,12 +1,8 @@
 """Every service in a process of its own, from docker-compose.yml's commands, behind the real proxy."""
 
 import json
-import os
 import re
 import subprocess
-import urllib.error
-import urllib.request
-from functools import cache
 
 import pytest
 import yaml
@@ -14,140 +10,18 @@ import yaml
 from anima import Client, Sealed, Unavailable
 from anima.home import SERVICES
 from anima.keys.v1 import keys_pb2
-from anima_host import conda, programs
-from anima_host.child import free_port
+from anima_host import conda
 from anima_host.listeners import PUBLIC
 from anima_spine.control import QDRANT_DOWN
+from apart import OURS, Apart, compose, mounted
 from collector import collecting
-from stack import COMMAND, PASSPHRASE, ROOT, Stack, eventually, said, texts
-
-OURS = (*SERVICES, "gateway")
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-@cache
-def compose(**settings):
-    program = conda.fetch("docker-compose") / "docker-compose"
-    command = [program, "--env-file", os.devnull, "--profile", "*", "config", "--format", "json"]
-    return json.loads(subprocess.run(command, cwd=ROOT, env=settings, capture_output=True, check=True).stdout)[
-        "services"
-    ]
-
-
-def mounted(name):
-    return {volume["target"]: volume["source"] for volume in compose()[name].get("volumes", ())}
-
-
-class Apart(Stack):
-    """Host names become loopback ports, and volumes folders. A path that is on no volume is in `lost`."""
-
-    def __init__(self, folder, collector):
-        super().__init__(folder)
-        self.collector, self.processes, self.ports = collector, {}, {}
-        self.home = folder / "vault"
-        self.outside = {name: value for name, value in self.env.items() if not name.startswith("ANIMA_")}
-        self.ports["collector:4317"] = collector.address.partition(":")[2]
-
-    def port(self, address):
-        return str(self.ports.setdefault(address, free_port()))
-
-    def local(self, name, value):
-        if value.startswith("/"):
-            places = mounted(name) | dict.fromkeys(compose()[name].get("tmpfs", ()), f"{name}-tmpfs")
-            for target, source in places.items():
-                if f"{value}/".startswith(f"{target}/"):
-                    if not source.startswith("/"):
-                        (self.folder / source).mkdir(exist_ok=True)
-                    return f"{self.folder / source}{value.removeprefix(target)}"
-            return f"{self.folder}/lost{value}"
-        if value.isdecimal():
-            return self.port(f"{name}:{value}")
-        value = value.replace("0.0.0.0", "127.0.0.1").replace("http://127.0.0.1:", f"http://{name}:")
-        return re.sub(r"[a-z]+:\d+", lambda address: f"127.0.0.1:{self.port(address[0])}", value)
-
-    def environment(self, name):
-        given = {key: self.local(name, value) for key, value in compose()[name].get("environment", {}).items()}
-        given.pop("XDG_CACHE_HOME", None)  # Else the models would be fetched again.
-        return self.outside | given | {"OTEL_METRIC_EXPORT_INTERVAL": "1000", "OTEL_BSP_SCHEDULE_DELAY": "500"}
-
-    def arguments(self, name):
-        return [self.local(name, word) for word in compose()[name]["command"]]
-
-    def prepare(self):
-        (self.folder / "lost/handout").mkdir(parents=True)
-        for target in mounted("prepare").keys() - {"/secrets"}:
-            (self.folder / f"lost{target}").symlink_to(self.local("prepare", target))
-        self.env = self.environment("prepare")
-        self.run(*self.arguments("prepare"))
-
-    def start_servers(self):
-        (self.folder / "postgres").mkdir()
-        postgres, url = programs.start_postgres(self.folder / "postgres", self.folder / "postgres-secret")
-        self.processes["postgres"], self.ports["postgres:5432"] = postgres, re.findall(r":(\d+)/", url)[0]
-        listen = ["--addr", "127.0.0.1", "--port", self.port("nats:4222")]
-        self.processes["nats"] = self.spawn([programs.nats_program(), *self.arguments("nats"), *listen], {})
-        caddy = [conda.fetch("caddy") / "caddy", "run", "--config", self.local("proxy", "/etc/caddy/Caddyfile")]
-        self.processes["proxy"] = self.spawn(caddy, self.environment("proxy") | {"HOME": str(self.folder)})
-        postgres.wait_until_ready()
-        eventually(lambda: self.is_healthy("nats") and self.is_healthy("proxy"))
-
-    def start_service(self, name):
-        with (self.folder / f"{name}.log").open("a") as log:
-            command = [COMMAND, *self.arguments(name)]
-            self.processes[name] = subprocess.Popen(command, env=self.environment(name), stdout=log, stderr=log)
-
-    def is_healthy(self, name):
-        check = compose()[name]["healthcheck"]["test"][1]
-        if check.startswith("wget"):
-            return status(self.local(name, check.split()[-1])) == 200
-        done = subprocess.run(check.replace("$$", "$"), shell=True, env=self.environment(name), capture_output=True)
-        return done.returncode == 0
-
-    def address(self, name):
-        return self.local(name, f"{name}:{compose()[name]['ports'][0]['target']}")
-
-    def end(self, name):
-        process = self.processes.pop(name)
-        if isinstance(process, subprocess.Popen):
-            process.kill()
-            process.wait()
-        else:
-            process.stop()
-
-    def health(self):
-        return status(f"http://{self.address('gateway')}/healthz")
-
-    def faults(self):
-        findings = json.loads(self.attempt("doctor", "--json").stdout)["findings"]
-        return {it["subject"]: it["remedy"] for it in findings if it["level"] == "fault"}
-
-
-def status(url):
-    try:
-        with DIRECT.open(url) as response:
-            return response.status
-    except OSError as error:
-        return getattr(error, "code", None)
+from stack import PASSPHRASE, ROOT, eventually, said, texts
 
 
 @pytest.fixture
 def apart(tmp_path):
-    with collecting() as collector:
-        apart = Apart(tmp_path, collector)
-        try:
-            apart.prepare()
-            apart.start_servers()
-            for name in OURS:
-                apart.start_service(name)
-            apart.env = apart.environment("vault")  # As `docker compose exec vault anima` has it.
-            eventually(lambda: all(map(apart.is_healthy, OURS)), 240)
-            eventually(lambda: "no passphrase yet" in apart.attempt("status").stderr)
-            apart.run("unlock", input=PASSPHRASE)
-            apart.run("status", "--wait", 240)
-            yield apart
-        finally:
-            for name in reversed(list(apart.processes)):
-                apart.end(name)
+    with collecting() as collector, Apart(tmp_path, collector) as apart:
+        yield apart
 
 
 def test_the_services_work_apart_and_say_what_is_down(apart):

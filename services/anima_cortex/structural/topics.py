@@ -31,13 +31,16 @@ Episodes = list[pb.Memory]
 
 def recurring(episodes: Sequence[pb.Memory]) -> dict[str, Episodes]:
     """By the word as it was first spelled, the commonest first."""
-    found: defaultdict[str, Episodes] = defaultdict(list)
-    spelled: dict[str, str] = {}
+    found, days = defaultdict[str, Episodes](list), defaultdict[str, set[str]](set)
+    spelled, lexicon = dict[str, str](), words.Lexicon()
     for episode in episodes:
-        for term, word in zip(words.terms(labels := list(episode.claim.labels)), labels, strict=False):
-            found[spelled.setdefault(term, word)].append(episode)
+        day = episode.at[:10]
+        for label in episode.claim.labels[:]:
+            if term := lexicon[label]:
+                found[word := spelled.setdefault(term, label)].append(episode)
+                days[word].add(day)
     most = max(POLICY.habit_share * len(episodes), POLICY.many)
-    kept = [w for w, seen in found.items() if len(seen) <= most and len({e.at[:10] for e in seen}) >= POLICY.days]
+    kept = [word for word, seen in found.items() if len(seen) <= most and len(days[word]) >= POLICY.days]
     return {word: found[word] for word in sorted(kept, key=lambda word: (-len(found[word]), word))[: POLICY.themes]}
 
 
