@@ -137,9 +137,11 @@ services:
   nats:
     <<: [*lasting, *medium]
     image: nats:2.12.8-alpine
+    entrypoint: [sh, /etc/anima/nats.sh, nats-server]
     command: [--config, /secrets/nats.conf, --store_dir, /log, --http_port, "8222"]
     depends_on: *after-prepare
-    volumes: [nats-secret:/secrets:ro, log:/log]
+    volumes: [nats-secret:/secrets:ro, log:/log, "./libs/anima_host/nats.sh:/etc/anima/nats.sh:ro,z"]
+    tmpfs: [/tmp]
     healthcheck: { <<: *often, test: "wget -q -O /dev/null http://127.0.0.1:8222/healthz" }
 
   postgres:

@@ -147,7 +147,8 @@ class Apart(Stack):
             environment["HOME"] = str(self.folder)
         elif name in self.servers:
             listen = ["--addr", "127.0.0.1", "--port", self.port(f"{name}:4222")]
-            command = [programs.nats_program(), *self.arguments(name), *listen]
+            wrapper = [self.local(name, word) for word in self.services[name]["entrypoint"][:-1]]
+            command = [*wrapper, programs.nats_program(), *self.arguments(name), *listen]
         else:
             command = [COMMAND, *self.arguments(name)]
         with (self.logs / f"{name}.log").open("a") as log:

@@ -63,8 +63,8 @@ class Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving():
-    with Server(("127.0.0.1", 0), Handler) as server:
+def serving(port=0):
+    with Server(("127.0.0.1", port), Handler) as server:
         server.script, server.asked, server.headers, server.paths, server.usual = [], [], [], [], "Noted."
         server.origin = f"http://127.0.0.1:{server.server_port}"
         server.url = f"{server.origin}/v1"

@@ -27,9 +27,14 @@ def prepare(folder: Path, routes: str = "") -> None:
     for name, size in BYTES.items():
         if not (folder / name).exists():
             write_private(folder / name, secrets.token_hex(size) + "\n")
-    # Without `sync_interval: always`, JetStream acknowledges up to two minutes before it syncs.
+    # Without `sync_interval: always`, JetStream acknowledges up to two minutes before it syncs. Without
+    # `max_file_store`, it keeps to a share of the room that the disk had at its start, however much is freed since.
     token = read_secret(folder / "nats")
-    config = f'max_payload: 8MB\njetstream {{ sync_interval: always }}\nauthorization {{ token: "{token}" }}\n'
+    config = (
+        "max_payload: 8MB\n"
+        "jetstream { sync_interval: always, max_file_store: 1000TB }\n"
+        f'authorization {{ token: "{token}" }}\n'
+    )
     if routes:
         urls = json.dumps([f"nats://anima:{token}@{route.strip()}" for route in routes.split(",")])
         config += (

@@ -13,6 +13,7 @@ from anima_host import conda
 from anima_host.child import Child, free_port
 from anima_spine.settings import OLDEST_NATS
 
+NATS_WRAPPER = Path(__file__).with_name("nats.sh")
 OLDEST_POSTGRES = (13, 0)
 POSTGRES_SETTINGS = {
     "listen_addresses": "127.0.0.1",
@@ -35,7 +36,9 @@ def start_nats(home: Path, secrets: Path) -> tuple[Child, str]:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    child = Child("nats", _logs(home), lambda: [nats_program(), *map(str, options)], is_ready)
+    child = Child(
+        "nats", _logs(home), lambda: ["/bin/sh", str(NATS_WRAPPER), nats_program(), *map(str, options)], is_ready
+    )
     return child, f"nats://127.0.0.1:{port}"
 
 

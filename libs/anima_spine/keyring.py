@@ -30,8 +30,8 @@ class VaultLine:
     async def call(self, request: Proto) -> Any:
         try:
             return await self.line.call_async(request, CALL_SECONDS)
-        except Unavailable:
-            raise Unavailable("the vault does not answer") from None
+        except Unavailable as error:
+            raise Unavailable(str(error) if "the vault" in str(error) else "the vault does not answer") from None
 
     async def identify(self, key: str) -> Caller:
         callers = self._callers  # An answer that crosses a revocation lands in the cache that was thrown away.

@@ -3,12 +3,13 @@
 import hashlib
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import sqlcipher3
 
-from anima.errors import Conflict, Damaged
+from anima.errors import Conflict, Damaged, Unavailable
 from anima.log.v1.core_pb2 import ScopeKey, WrappedBlock
 from anima.v1 import vault_pb2 as vault
 from anima_spine.sealing import BLOCK_KEYS, DESTROYED, KEY_BYTES, first_block, seal, slot, unseal
@@ -42,6 +43,14 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with self._db:
+                yield
+        except sqlcipher3.OperationalError as error:
+            raise Unavailable(f"the vault cannot write its file: {error}") from None
+
     def has_scope(self, scope: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM scope_keys WHERE scope = ?", (scope,)).fetchone())
 
@@ -56,7 +65,7 @@ class Store:
         return key
 
     def put_scope_key(self, scope: str, purpose: str, key: bytes) -> None:
-        with self._db:
+        with self._writing():
             self._put(ScopeKey(scope=scope, purpose=purpose, key=key))
 
     def _put(self, it: ScopeKey) -> None:
@@ -81,7 +90,7 @@ class Store:
                 raise Conflict("the Core's keys are numbered as another Anima's here are; restore it elsewhere")
         theirs = {(it.scope, it.purpose): it.key for it in keys}
         ours = {place: self.scope_key(*place) for place in {(it.scope, f"domain {it.domain}") for it in blocks}}
-        with self._db:
+        with self._writing():
             for key in keys:
                 if not key.purpose.startswith("domain"):
                     self._put(key)
@@ -93,7 +102,7 @@ class Store:
         """Whether there was anything left to end. The blocks stay, empty, since the log names them."""
         if scope in self.ended():
             return False
-        with self._db:
+        with self._writing():
             self._db.execute("UPDATE blocks SET wrapped = NULL WHERE scope = ?", (scope,))
             self._db.execute("DELETE FROM scope_keys WHERE scope = ? AND purpose != 'signing'", (scope,))
             self._db.executemany(
@@ -108,7 +117,7 @@ class Store:
         """There every domain gets a new key."""
         for (scope,) in self._db.execute("SELECT DISTINCT scope FROM scope_keys").fetchall():
             new.install(self.scope_keys(scope), [] if scope in self.ended() else self.blocks(scope))
-        with new._db:
+        with new._writing():
             new._db.executemany(
                 "INSERT INTO blocks VALUES (?, ?, ?, ?)", self._db.execute("SELECT * FROM blocks WHERE wrapped IS NULL")
             )
@@ -128,7 +137,7 @@ class Store:
     def _new_blocks(self, scope: str, domain: int, count: int) -> list[int]:
         domain_key = self.scope_key(scope, f"domain {domain}")
         first = max(first_block(), self._db.execute("SELECT coalesce(max(id), 0) + 1 FROM blocks").fetchone()[0])
-        with self._db:
+        with self._writing():
             for block in range(first, first + count):
                 self._add(WrappedBlock(id=block, scope=scope, domain=domain), domain_key, os.urandom(BLOCK_BYTES))
         return list(range(first, first + count))
@@ -145,7 +154,7 @@ class Store:
         by_block, changed = defaultdict(list), False
         for key_id in key_ids:
             by_block[key_id // BLOCK_KEYS].append(key_id)
-        with self._db:
+        with self._writing():
             for block, doomed in by_block.items():
                 domain_key, held = self._read(block)
                 keys = bytearray(held)
@@ -171,7 +180,7 @@ class Store:
         )
 
     def add_credential(self, key: str, info: vault.KeyInfo) -> None:
-        with self._db:
+        with self._writing():
             self._db.execute(
                 "INSERT INTO credentials VALUES (?, ?, ?)", (info.id, _digest(key), info.SerializeToString())
             )
@@ -184,7 +193,7 @@ class Store:
         return [vault.KeyInfo.FromString(info) for (info,) in self._db.execute("SELECT info FROM credentials")]
 
     def revoke(self, id: str) -> bool:
-        with self._db:
+        with self._writing():
             return bool(self._db.execute("DELETE FROM credentials WHERE id = ?", (id,)).rowcount)
 
 
