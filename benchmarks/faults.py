@@ -24,7 +24,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from anima import Sealed, Unavailable
-from load import Load, Wrong
+from load import Load, Pauses, Wrong
 from rigs import Composed, Embedded
 from stack import PASSPHRASE
 
@@ -91,7 +91,7 @@ def supervise(rig: Rig, over: threading.Event) -> None:
 def afflict(rig: Rig, clock: Path, options: argparse.Namespace) -> None:
     chance, over, times = random.Random(options.seed), threading.Event(), defaultdict(list)
     supervisor = threading.Thread(target=supervise, args=[rig, over])
-    with closing(Load(rig.client, options.seed, pause=0.1, most=300)) as load:
+    with closing(Load(rig.client, options.seed, Pauses(), most=300)) as load:
         faults = [fault for fault in faults_of(rig, load, clock, chance) if options.only in fault[0]]
         rounds = (fault for _ in range(options.faults) for fault in chance.sample(faults, len(faults)))
         supervisor.start()
@@ -128,7 +128,8 @@ def main() -> None:
     (disk := logs / "disk").mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK_BYTES}", "tmpfs", disk], check=True)
     (clock := logs / "clock").write_text("0")
-    more = {"PYTHONPATH": str(Path(__file__).with_name("clock")), "CLOCK_FILE": str(clock)}
+    path = os.pathsep.join(filter(None, [str(Path(__file__).with_name("clock")), os.environ.get("PYTHONPATH")]))
+    more = {"PYTHONPATH": path, "CLOCK_FILE": str(clock)}
     make = Embedded if options.form == "embedded" else partial(Composed, cluster=options.form == "cluster")
     with make(disk, logs, **more) as rig:
         rig.run("keyfile", "create", input=PASSPHRASE)

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
 import model_server
 from anima import AnimaError, Client, ModelFailed, Sealed, Unavailable
@@ -15,11 +16,19 @@ class Wrong(Exception):
     pass
 
 
+class Pauses(NamedTuple):
+    """In seconds, between each client's calls."""
+
+    write: float = 0.1
+    recall: float = 0.1
+    chat: float = 0.5
+
+
 class Load:
     """With `most`, the writer forgets the oldest memories as it passes that many."""
 
-    def __init__(self, connect: Callable[[], Client], seed: int, pause: float, most: int = 0) -> None:
-        self._connect, self._pause, self._most, self._writer = connect, pause, most, Writer(seed)
+    def __init__(self, connect: Callable[[], Client], seed: int, pauses: Pauses, most: int = 0) -> None:
+        self._connect, self.pauses, self._most, self._writer = connect, pauses, most, Writer(seed)
         self.client, self._model, self._port = connect(), ExitStack(), 0
         self._echo, self._nova, self._talker = map(self.client.create, ("echo", "nova", "talker"))
         self._echo.share("shared", ["nova"])
@@ -45,7 +54,7 @@ class Load:
         self.stop_model()
 
     def _repeat(self, job: Callable[[], None]) -> None:
-        while not self._over.wait(self._pause * (1 if job != self._chat else 5)):
+        while not self._over.wait(getattr(self.pauses, job.__name__[1:])):
             try:
                 with self._turns[job]:
                     job()

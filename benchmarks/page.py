@@ -14,7 +14,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from anima_cli.demo import furnish
 from browser import VIEWS, Visit, chromium, url_of
-from speed import messages
+from chats import messages
 from stack import Stack
 from timing import took
 
@@ -61,6 +61,7 @@ def main() -> None:
                 echo.set_cortex(paused=True)
                 echo.observe(messages(count, "m"))
                 furnish(echo)
+                echo.settle()
             with chromium() as browser:
                 measure(Visit(browser, url_of(stack)).sign_in())
         finally:

@@ -1,47 +1,26 @@
 """Times a throwaway installation of each size through every interface. Two times are p50 / p95.
 
 python benchmarks/speed.py [1000 10000 100000]
-
-The messages are halves of the project's own labelled chats, spliced at random, forty a day.
 """
 
 import argparse
 import json
-import random
+import signal
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import features
-from anima import Anima, Message
-from anima_cli.evaluating import OWN_CASES
-from anima_cli.evaluation import histories
+from anima import Anima
+from chats import QUERIES, messages
 from stack import START, Stack
 from timing import Report, took
 
-CHANCE = random.Random(0)
 CALLS = 200
 REPORT = Report()
-
-
-def messages(count: int, prefix: str) -> list[Message]:
-    supply = [dict(turn) for history in histories.read(OWN_CASES) for turn in history.messages if len(turn.text) < 300]
-    made = []
-    for number in range(count):
-        first, second = CHANCE.choice(supply), CHANCE.choice(supply)
-        head, tail = first["text"].split(), second["text"].split()
-        fields = {
-            "source_id": f"{prefix}{number}",
-            "string": f"{prefix}-{number // 400}",
-            "text": " ".join(head[: len(head) // 2 + 1] + tail[len(tail) // 2 :]),
-            "at": START + timedelta(days=(number - count) // 40, minutes=number % 40),
-        }
-        made.append(Message(**first | fields))
-    return made
 
 
 def memory(stack: Stack) -> str:
@@ -51,7 +30,16 @@ def memory(stack: Stack) -> str:
 
 def start(stack: Stack) -> None:
     stack.process = stack.spawn([stack.command, "up"], stack.env)
+    serving(stack)
+
+
+def serving(stack: Stack) -> None:
     stack.run("status", "--wait", 600)
+
+
+def settle(stack: Stack) -> None:
+    with stack.client() as client:
+        client.anima("echo").settle()
 
 
 def through_the_client(echo: Anima, stack: Stack, count: int, queries: list[str]) -> None:
@@ -67,8 +55,8 @@ def through_the_client(echo: Anima, stack: Stack, count: int, queries: list[str]
     REPORT.timed("search, top ten", lambda query: echo.search(query, now=START), queries)
     REPORT.show("memories, all", f"{took(lambda: list(echo.memories())):.2f} s")
     REPORT.show("memory", memory(stack))
-    REPORT.show("graph, after a change", f"{took(echo.graph, 'Alice'):.2f} s")
-    REPORT.timed("graph, unchanged", echo.graph, ["Alice", "Porto"] * 10)
+    changes = zip(messages(20, "odd"), ["Alice", "Porto"] * 10, strict=True)
+    REPORT.timed("graph, after a change", echo.graph, (echo.observe([it]) and name for it, name in changes))
     REPORT.timed("one write, 20 ms apart", lambda message: echo.observe([message]), messages(CALLS, "calm"), 0.02)
     REPORT.timed("one write, back to back", lambda message: echo.observe([message]), messages(CALLS, "rush"))
     ids = echo.observe(messages(40, "brief")).ids
@@ -102,7 +90,7 @@ def the_self(echo: Anima) -> None:
 
 def at_size(count: int) -> None:
     REPORT.column = f"{count:,}"
-    queries = [label.text for history in histories.read(OWN_CASES) for label in history.questions][:CALLS]
+    queries = QUERIES
     with tempfile.TemporaryDirectory() as folder:
         stack = Stack(Path(folder))
         try:
@@ -121,11 +109,20 @@ def at_size(count: int) -> None:
             REPORT.timed("anima remember", lambda query: stack.run("remember", query), queries[:20])
             for command in ("verify", "replay"):
                 REPORT.show(f"anima {command}", f"{took(stack.run, command):.1f} s")
-            stack.stop()
+            settle(stack)
+            REPORT.show("anima up, stopping", f"{took(stack.stop):.1f} s")
             REPORT.show("anima up, warm", f"{took(start, stack):.1f} s")
+            stack.run("lock")
+            REPORT.show("serving after unlock", f"{took(lambda: (stack.run('unlock'), serving(stack))):.1f} s")
+            with stack.client() as client:
+                client.anima("echo").forget(next(client.anima("echo").memories()).id)
+            stack.stop(signal.SIGKILL)
+            REPORT.show("anima up, after a forget and a crash", f"{took(start, stack):.1f} s")
+            REPORT.show("its chores, after that", f"{took(settle, stack):.1f} s")
+            time.sleep(5)
             before = sum(sum(process.cpu_times()[:2]) for process in stack.family())
-            time.sleep(10)
-            REPORT.show("idle", f"{10 * (sum(sum(p.cpu_times()[:2]) for p in stack.family()) - before):.1f}% of a core")
+            time.sleep(20)
+            REPORT.show("idle", f"{5 * (sum(sum(p.cpu_times()[:2]) for p in stack.family()) - before):.1f}% of a core")
             REPORT.show("memory, idle", memory(stack))
         finally:
             stack.stop()

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from anima.errors import Invalid
 from anima.v1 import memory_pb2 as pb
@@ -49,6 +50,13 @@ def parse_time(text: str, field: str) -> datetime:
         raise Invalid(f"{field} is a naive time: {text} has no UTC offset, so its time zone is unknown")
     check_range(time.year, 1000, 9000, f"the year of {field}")
     return time
+
+
+def check_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise Invalid(f"time_zone {name!r:.80} is not an IANA name such as Europe/Lisbon") from None
 
 
 def check_range(value: float, low: float, high: float, field: str) -> None:

@@ -35,12 +35,12 @@ def import_into(
         reading = Reading(options, zone, strings, left)
         if options.dry_run:
             rehearsal = Rehearsal(anima)
-            for found in _checked(parts, reading, progress):
+            for found in checked(parts, reading, progress):
                 rehearsal.add(found)
             return replace(_result(format, rehearsal.counts, reading), dry_run=True)
         large = sum(part.source.size for part in parts) > bounds.CHECKED_BYTES
-        checked = [part for part in parts if not large or part.format == messages.NAME]
-        for _ in _checked(checked, Reading(options, zone, dict(strings)), progress):
+        first = [part for part in parts if not large or part.format == messages.NAME]
+        for _ in checked(first, Reading(options, zone, dict(strings)), progress):
             pass
         digest = sources.digest([part.source for part in parts])
         delivery, start = Delivery(anima, entries.Intake(digest, bundle.name[-200:], format)), anima.line.position
@@ -64,7 +64,7 @@ def _read(parts: list[Part], reading: Reading, stage: str, progress: Progress) -
     progress(stage, total, total)
 
 
-def _checked(parts: list[Part], reading: Reading, progress: Progress) -> Iterator[Found]:
+def checked(parts: list[Part], reading: Reading, progress: Progress) -> Iterator[Found]:
     return _read([replace(part, reader=_checking(part)) for part in parts], reading, "checking", progress)
 
 

@@ -3,7 +3,6 @@
 import re
 from datetime import datetime
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from anima import limits, wire
 from anima.errors import Conflict, Invalid
@@ -39,10 +38,7 @@ def _merged(current: pb.Policy, change: pb.Policy) -> pb.Policy:
     limits.check_range(policy.budget, 0, limits.BUDGET_TOKENS, "budget")
     limits.check_range(policy.max_budget, 0, limits.BUDGET_TOKENS, "max_budget")
     limits.check_range(policy.fleeting_days, 0, 36_500, "fleeting_days")
-    try:
-        ZoneInfo(policy.time_zone)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise Invalid(f"time_zone {policy.time_zone!r:.80} is not an IANA name such as Europe/Lisbon") from None
+    limits.check_zone(policy.time_zone)
     return policy
 
 
