@@ -1,4 +1,4 @@
-"""Keeps `anima up` in use for a long time, and prints its memory as it goes.
+"""Keeps `anima up` in use for a long time, and prints its resident memory as it goes.
 
 python benchmarks/soak.py [--minutes 30]
 
@@ -20,7 +20,7 @@ STEPS = 15
 
 
 def show(when: str, stack: Stack, load: Load) -> None:
-    services, *servers = (process.memory_full_info().pss / 2**20 for process in stack.family())
+    services, *servers = (process.memory_info().rss / 2**20 for process in stack.family())
     opened = stack.family()[0].num_fds(), stack.family()[0].num_threads()
     print(f"{when:>8}: the services {services:.0f} MB, the servers {sum(servers):.0f} MB;", end=" ")
     print("{} files, {} threads;".format(*opened), dict(load.done), flush=True)

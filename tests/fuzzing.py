@@ -44,7 +44,7 @@ def samples():
         "snapshot.json": exports.getanima(),
         "mem0.json": {"results": [{"id": "1", "memory": "Likes tea.", "hash": "x", "created_at": "2026-01-01"}]},
         "chat.jsonl": exports.lines(said, said | {"source_id": "b"}),
-        "chat.csv": 'at,role,speaker,text\n2026-01-01 10:00,user,Sam,"Hi, you."\n',
+        "chat.csv": 'at,role,speaker,text\n2026-01-01 10:00Z,user,Sam,"Hi, you."\n',
         "2026-01-01.md": "---\ndate: 2026-01-01\ntags: [bees]\n---\n# Bees\nThey swarmed.\n",
     }
     files = {name: exports.encoded(content) for name, content in files.items()}

@@ -12,6 +12,7 @@ from typing import get_args
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from anima.errors import Unavailable
+from anima.home import SERVICES
 from anima_spine import events, metrics, telemetry
 from anima_spine.bus import reaching_nats
 from anima_spine.control import Question, Report, State
@@ -100,8 +101,9 @@ def _measure_machine(home: Path | None) -> None:
 
 async def _measure_installation(surroundings: Surroundings) -> None:
     """A dead service cannot say so itself."""
-    for name, report in (await surroundings.control.ask_all()).items():
-        metrics.record("service_answers", int(report.state != "down"), service=name)
+    for reports in await asyncio.gather(*map(surroundings.control.ask_each, SERVICES)):
+        for name, report in reports.items():
+            metrics.record("service_answers", int(report.state != "down"), service=name)
     bus = surroundings.bus
     with suppress(Unavailable), reaching_nats():
         for stream in (bus.log, bus.vectors, bus.files, bus.custody):

@@ -45,14 +45,18 @@ class Report(BaseModel):
     model: str = ""
 
 
-def as_one(reports: list[Report]) -> Report:
+def as_one(reports: dict[str, Report]) -> Report:
     """The replica that is worst off speaks for all. One that is down is only noted, since the others take its calls."""
-    if not (up := [report for report in reports if report.state != "down"]):
-        return reports[0]
+    if len(reports) == 1 or not (up := [report for report in reports.values() if report.state != "down"]):
+        return next(iter(reports.values()))
     worst = max(up, key=lambda report: (get_args(State).index(report.state), not report.done, -report.position))
-    down = [f"recall-{number}: down" for number, report in enumerate(reports, 1) if report.state == "down"]
-    detail = "; ".join(filter(None, [worst.detail, *down])).replace("recall-1:", "recall:")
-    return worst.model_copy(update={"detail": detail, "digest": "+".join(sorted({it.digest for it in up} - {""}))})
+    down = [f"{name}: down" for name, report in reports.items() if report.state == "down"]
+    detail, digest = "; ".join(filter(None, [worst.detail, *down])), "+".join(sorted({it.digest for it in up} - {""}))
+    return worst.model_copy(update={"detail": detail, "digest": digest})
+
+
+def _replica(service: str, number: int) -> str:
+    return f"{service}-{number}" if service == "recall" and number > 1 else service
 
 
 class Control:
@@ -62,9 +66,7 @@ class Control:
         self._broker, self._replica, self._replicas = broker, settings.replica, settings.recall_replicas
 
     def answer(self, service: str, respond: Callable[[Question], Awaitable[Report]]) -> None:
-        @self._broker.subscriber(
-            f"anima.control.{service}.{self._replica if service == 'recall' else 1}", max_workers=64
-        )
+        @self._broker.subscriber(f"anima.control.{_replica(service, self._replica)}", max_workers=64)
         async def handle(question: Question) -> Report:
             # FastStream would drop a failed message, and leave the asker waiting.
             try:
@@ -73,13 +75,18 @@ class Control:
                 return Report(state="halted", detail=telemetry.describe(error))
 
     async def ask(self, service: str, question: Question | None = None, seconds: float = ANSWER_SECONDS) -> Report:
-        numbers = range(1, 1 + (self._replicas if service == "recall" else 1))
-        asking = [self._ask(f"anima.control.{service}.{number}", question or Question(), seconds) for number in numbers]
-        return await asking[0] if len(asking) == 1 else as_one(await asyncio.gather(*asking))
+        return as_one(await self.ask_each(service, question, seconds))
 
-    async def _ask(self, subject: str, question: Question, seconds: float) -> Report:
+    async def ask_each(
+        self, service: str, question: Question | None = None, seconds: float = ANSWER_SECONDS
+    ) -> dict[str, Report]:
+        names = list(dict.fromkeys(_replica(service, number) for number in range(1, self._replicas + 1)))
+        asking = [self._ask(name, question or Question(), seconds) for name in names]
+        return dict(zip(names, await asyncio.gather(*asking) if names[1:] else [await asking[0]], strict=True))
+
+    async def _ask(self, name: str, question: Question, seconds: float) -> Report:
         try:
-            reply = await self._broker.request(question, subject, timeout=seconds)
+            reply = await self._broker.request(question, f"anima.control.{name}", timeout=seconds)
         except (nats.errors.Error, TimeoutError):
             return Report(state="down", detail="it does not answer on the bus")
         return Report.model_validate_json(reply.body)
