@@ -152,6 +152,5 @@ async def is_restored(keep, data):
     await minding.catch_up()
     list(library.chores())
     for weave in web.weaves.values():
-        while weave.loose:
-            weave.step()
+        list(weave.steps())
     return True

@@ -114,6 +114,7 @@ class Inheritance:
         memory.universal, memory.batch_id = False, ""
 
     def _version(self, memory: pb.Memory, domain: log.Domain, old_key: bytes) -> log.Event:
+        drew_on = memory.drew_on[:]  # A universal memory comes later in the Core than the replies that used it.
         self._cut_loose(memory)
         hashing, kind, first = self._new.hashing_key, kind_of(memory), memory.id not in self._carried
         source = naming.sources(hashing, memory.person)(memory.source_id)
@@ -124,7 +125,7 @@ class Inheritance:
             domain=domain,
             person=naming.person(hashing, memory.person),
             source_hashes=[naming.address(hashing, memory.person, memory) if kind else source],
-            derived_from=[*memory.sources, *memory.drew_on, *memory.claim.inputs],
+            derived_from=[*memory.sources, *drew_on, *memory.claim.inputs],
             regenerable=bool(memory.claim.form) and not memory.claim.corrected,
             level=memory.level,
         )

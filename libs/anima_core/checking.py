@@ -10,6 +10,7 @@ from anima.errors import Damaged, Invalid
 from anima.log.v1 import core_pb2 as core
 from anima.log.v1 import log_pb2 as log
 from anima.v1 import memory_pb2 as pb
+from anima.v1.stirring_pb2 import Stirring
 from anima_core import contents
 from anima_core.sections import Reader
 from anima_spine import events
@@ -75,6 +76,8 @@ def _check_event(event: log.Event, scope: str, key: bytes, opening: core.Manifes
     """
     if (event.name == events.ANIMA_CREATED) != (opening is not None and scope != events.UNIVERSAL):
         raise Invalid("an Anima's log begins with its creation, and nothing else does")
+    if event.name == events.ANIMA_DESTROYED:
+        raise Invalid("an Anima that was destroyed has no Core")
     if bool(key) != bool(kind := events.PAYLOADS[event.name]):
         raise Invalid("it lacks its key, or has one for nothing")
     if not kind or (key == DESTROYED and kind is not pb.Anima):
@@ -85,6 +88,8 @@ def _check_event(event: log.Event, scope: str, key: bytes, opening: core.Manifes
         limits.check_zone(payload.policy.time_zone)
         if payload.id != scope or (opening and payload.name != opening.name):
             raise Invalid("it is of another Anima")
+    elif isinstance(payload, Stirring) and payload.WhichOneof("what") in ("heard", "dreamed") and not payload.sources:
+        raise Invalid("it is of no memory")
     elif isinstance(payload, pb.Memory):
         for name, (low, high) in _RANGES.items():
             limits.check_range(getattr(payload, name), low, high, name)

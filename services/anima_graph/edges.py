@@ -13,6 +13,7 @@ from anima_graph.weaving import Told, said_in
 from anima_graph.web import Web
 from anima_text.conflicts import READ_CHARS, disagree
 from anima_text.language.statements import Statement, contradict, matter
+from anima_text.turns import SITTING_GAP_SECONDS
 
 PREFIX = "entity:"
 Edge = tuple[str, str, str, float]
@@ -20,7 +21,6 @@ Edge = tuple[str, str, str, float]
 
 @dataclass(frozen=True)
 class EdgePolicy:
-    sitting_gap_seconds: int = 4 * 3600
     adjacent: float = 0.3
     mention: float = 0.5
     stated_mention: float = 0.9
@@ -30,8 +30,6 @@ class EdgePolicy:
     superseded: float = 0.3
     # A derived memory of these kinds retells its sources. One of any other kind is a claim that they support.
     retellings: tuple[int, ...] = (pb.KIND_GENERAL, pb.KIND_EVENT)
-    # From a message, its replies are looked for among so many turns.
-    reply_turns: int = 200
 
 
 POLICY = EdgePolicy()
@@ -87,11 +85,10 @@ class Edges:
     def _leading_to(self, strand: Strand) -> list[Iterable[str]]:
         """The memories that may have an edge of their own to it."""
         thread, place = self.weave.thread(strand, memory := strand.memory)
-        following = thread[place + 1 : place + 1 + POLICY.reply_turns]
         near = filter(None, map(self._web.by_key.get, self._web.nearness.naming(strand.key)))
         return [
             [*self.weave.derived[strand.id], *self.weave.disputes[strand.id]],
-            [other.id for other in following if other is following[0] or other.memory.reply_to == memory.source_id],
+            [other.id for other in (*thread[place + 1 : place + 2], *self.weave.replies(memory))],
             [other.id for other in near],
             [told.id for fact in self._facts(strand) for told in self._on_the_matter(strand, fact)[1]],
         ]
@@ -110,13 +107,10 @@ class Edges:
             else:
                 yield source, strand.id, "compressed into", 1.0
         thread, place = self.weave.thread(strand, memory)
-        if place and strand.time - thread[place - 1].time <= POLICY.sitting_gap_seconds:
+        if place and strand.time - thread[place - 1].time <= SITTING_GAP_SECONDS:
             yield thread[place - 1].id, strand.id, "temporally adjacent", POLICY.adjacent
-        answered = hash(memory.reply_to)
-        for back in range(1, len(thread)) if memory.reply_to else ():
-            if thread[place - back].source == answered:
-                yield strand.id, thread[place - back].id, "reply", 1.0
-                break
+        if answered := self.weave.answered(memory):
+            yield strand.id, answered.id, "reply", 1.0
 
     def _from_neighbours(self, strand: Strand, memory: pb.Memory) -> Iterator[Edge]:
         """From the later to the earlier."""

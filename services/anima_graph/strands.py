@@ -21,8 +21,6 @@ class Strand:
     # Where its neighbours lie in the web's Nearness.
     place: int = -1
     time: float = 0.0
-    # The hash of its source id.
-    source: int = 0
     names: tuple[Name, ...] = ()
     statements: tuple[Statement, ...] = ()
 
@@ -34,7 +32,7 @@ class Strand:
         return self.time, self.sequence
 
     def read(self, memory: pb.Memory) -> None:
-        self.time, self.source = datetime.fromisoformat(memory.at).timestamp(), hash(memory.source_id)
+        self.time = datetime.fromisoformat(memory.at).timestamp()
         kind, claim = kind_of(memory), memory.claim
         known = (memory.entry.relationship.name, *memory.entry.episode.participants) if kind else ()
         self.names = tuple(Name(name, "person") for name in known if name) or tuple(names(memory.text))

@@ -58,15 +58,12 @@ class Tending(Follower):
             raise Unavailable("the graph is still reading the log") from None
 
     async def weave(self, weave: Weave) -> None:
-        while weave.loose:
-            weave.step()
+        for _ in weave.steps():
             await self._turns.take()
 
     def chores(self) -> Iterator[None]:
         for weave in list(self.web.weaves.values()):
-            while weave.loose:
-                weave.step()
-                yield
+            yield from weave.steps()
 
     async def _live(self) -> None:
         await super().settle(await self.bus.log.head())

@@ -37,7 +37,7 @@ def said_in(memory: pb.Memory) -> list[str]:
 class Weave:
     def __init__(self) -> None:
         self.strands: dict[str, Strand] = {}
-        # Those that have yet to be woven, by `step`.
+        # Those that have yet to be woven, by `steps`.
         self.loose: OrderedDict[str, Strand] = OrderedDict()
         self.entities = Entities()
         # By memory id: its statements, with their subjects as plain names; what was made from it; and its rivals.
@@ -49,14 +49,27 @@ class Weave:
         self._stating = Tallies[str, str]()
         self._postings = Postings()
         self._rows: list[Strand | None] = []
+        self._row_of: dict[str, int] = {}
         self._times = array("d")
+        # Messages by the hash of their String and source id; and for each row, that of the one that it answers.
+        self._by_source: dict[int, Strand] = {}
+        self._answers = array("q")
 
-    def step(self) -> None:
+    def steps(self) -> Iterator[None]:
+        while self.loose:
+            self._step()
+            yield
+
+    def _step(self) -> None:
         id, strand = self.loose.popitem(last=False)
         strand.read(memory := strand.memory)
         self.strands[id] = strand
         self._postings.add(len(self._rows), _terms(strand, memory))
+        self._row_of[id] = len(self._rows)
         self._rows.append(strand)
+        self._answers.append(_address(memory, memory.reply_to))
+        if address := _address(memory, memory.source_id):
+            self._by_source[address] = strand
         self._times.append(strand.time)
         self._count(strand, memory, 1)
         thread = self._threads.setdefault(memory.string, []) if memory.kind == pb.KIND_MESSAGE else []
@@ -69,8 +82,8 @@ class Weave:
     def remove(self, id: str) -> None:
         if self.loose.pop(id, None) or (strand := self.strands.pop(id, None)) is None:
             return
-        memory, times = strand.memory, np.frombuffer(self._times)
-        row = next(row for row in np.flatnonzero(times == strand.time).tolist() if self._rows[row] is strand)
+        memory, row = strand.memory, self._row_of.pop(id)
+        self._by_source.pop(_address(memory, memory.source_id), None)
         self._postings.remove(row, _terms(strand, memory))
         self._rows[row] = None
         self._count(strand, memory, -1)
@@ -86,6 +99,13 @@ class Weave:
         """Its String's messages in order, and its place among them. Any other memory stands alone."""
         thread = self._threads[memory.string] if memory.kind == pb.KIND_MESSAGE else [strand]
         return thread, bisect_left(thread, strand.order(), key=Strand.order)
+
+    def answered(self, memory: pb.Memory) -> Strand | None:
+        return self._by_source.get(address) if (address := _address(memory, memory.reply_to)) else None
+
+    def replies(self, memory: pb.Memory) -> list[Strand]:
+        rows = np.flatnonzero(np.frombuffer(self._answers, np.int64) == (_address(memory, memory.source_id) or -1))
+        return list(filter(None, map(self._rows.__getitem__, rows.tolist())))
 
     def may_mention(self, names: list[str]) -> Iterator[Strand]:
         """Those that state something first, and the latest first."""
@@ -131,6 +151,10 @@ class Weave:
                         del self.matters[matter(fact)]
         if facts:
             self.facts[strand.id] = facts
+
+
+def _address(memory: pb.Memory, source_id: str) -> int:
+    return hash((memory.string, source_id)) if source_id and memory.kind == pb.KIND_MESSAGE else 0
 
 
 def _resolved(thread: list[Strand], place: int, speaker: str) -> tuple[Statement, ...]:

@@ -67,6 +67,7 @@ def obeyed(
 
 async def writing_for(journal: Journal, anima: pb.Anima, scope: str, caller: Caller, person: str) -> decide.Writing:
     partners = {other for animas in journal.ledger.books[scope].shares.values() for other in animas}
+    partners |= {UNIVERSAL} if journal.ledger.books[UNIVERSAL].memories else set()
     hashing_keys = {other: (await journal.keyring.scope(other)).hashing for other in {scope, *partners}}
     now = datetime.now(ZoneInfo(anima.policy.time_zone))
     return decide.Writing(journal.ledger, scope, hashing_keys, caller, person, now, journal.keyring.key, new_id)

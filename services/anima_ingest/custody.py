@@ -13,7 +13,7 @@ from anima.log.v1 import log_pb2 as log
 from anima.v1 import custody_pb2 as api
 from anima.v1 import memory_pb2 as pb
 from anima_core import checking, sections
-from anima_ingest import changes, decide, forgetting, restoring
+from anima_ingest import changes, decide, restoring
 from anima_ingest.commands import Edge, changing, command, obeyed
 from anima_ingest.journal import Journal
 from anima_spine import events, tasks
@@ -40,16 +40,12 @@ async def forget(
     # Replies go before the universal memory that they used, so that a forget that is cut short can be asked for again.
     roots = {scope: [reply for id in used for reply in books[scope].derivatives.get(id, ())] for scope in whole}
     roots |= {anima.id: [*own, *roots.get(anima.id, ())], events.UNIVERSAL: universal}
-    gone, tombstones = [], {}
-    for scope, some in roots.items():
-        doomed = books[scope].with_derivatives(*some)
-        if scope in (anima.id, events.UNIVERSAL):
-            gone += [held.id for held in sorted(doomed, key=lambda held: held.position) if not held.stirring]
-        if doomed and not dry_run:
-            tombstones[scope] = forgetting.forget(books[scope], *some, marks=await journal.marks(scope, doomed))
-    for scope, drafts in tombstones.items():
-        await journal.commit_each(scope, drafts, caller.id)
-        await journal.sweep_files()
+    doomed = [held for scope in (events.UNIVERSAL, anima.id) for held in books[scope].with_derivatives(*roots[scope])]
+    gone = [held.id for held in sorted(doomed, key=lambda held: held.position) if not held.stirring]
+    for scope, some in () if dry_run else roots.items():
+        if some:
+            await journal.forget(scope, some, caller.id)
+            await journal.sweep_files()
     return sorted(gone, key=lambda id: id not in named)
 
 

@@ -103,9 +103,10 @@ def completed(writing: Writing, given: pb.Memory, batch_id: str = "") -> pb.Memo
 def _drawn_on(writing: Writing, names: Sequence[str]) -> list[str]:
     """Each is an id or a source id. One that names nothing is left out."""
     limits.check_length(len(names), limits.SOURCES, "the list of what it drew on", "ids")
+    universal = writing.ledger.books[events.UNIVERSAL]
     found = (
         owned(writing.book, writing.hashing_key, writing.person, name)
-        or writing.ledger.books[events.UNIVERSAL].memories.get(name)
+        or owned(universal, writing.hashing_keys.get(events.UNIVERSAL, b""), writing.person, name)
         or writing.earlier(pb.Memory(source_id=name))
         for name in names
     )

@@ -204,13 +204,17 @@ class Journal(Session):
         for position, entry in enumerate(entries, last - len(entries) + 1):
             self.ledger.evolve(Entry(position, entry.body, entry.hash), self.keyring.open)
 
-    async def marks(self, scope: str, doomed: Iterable[Held]) -> dict[str, bytes]:
-        """By id: the hashes by which turns stay forgotten, though a front end sends them again."""
-        marks, hashing_key, turns = dict[str, bytes](), (await self.keyring.scope(scope)).hashing, tasks.Turns()
-        for held in sorted((held for held in doomed if not held.stirring), key=lambda held: held.position):
-            marks |= forgetting.marks(hashing_key, [await self.current(scope, held)])
+    async def forget(
+        self, scope: str, ids: Sequence[str], actor: str, *, releases: bool = False, restoring: bool = False
+    ) -> None:
+        """With all that rests on them. A turn gets a mark, by which it stays forgotten if a front end resends it."""
+        book, marks, turns = self.ledger.books[scope], dict[str, bytes](), tasks.Turns()
+        for held in sorted(() if releases else book.with_derivatives(*ids), key=lambda held: held.position):
+            if not held.stirring:
+                marks |= forgetting.marks((await self.keyring.scope(scope)).hashing, [await self.current(scope, held)])
             await turns.take()
-        return marks
+        drafts = forgetting.forget(book, *ids, releases=releases, marks=marks)
+        await self.commit_each(scope, drafts, actor, restoring=restoring)
 
     async def _nothing(self) -> None:
         pass
@@ -251,25 +255,22 @@ class Journal(Session):
         self._unsure = False
 
     async def _bring_level(self, scope: str, behind: list[tuple[str, Held]]) -> None:
-        """Commits as many of the copies as one message holds."""
+        """Commits the tombstones, or else as many of the copies as one message holds."""
+        book = self.ledger.books[scope]
+        for releases in (False, True):
+            if ids := [held.id for _, held in behind if held.forgotten and held.released == releases]:
+                return await self.forget(scope, ids, "ingest", releases=releases)
         hashing_key = (await self.keyring.scope(scope)).hashing
         drafts: dict[str, Draft] = {}
         size = 0
-        for source, held in sorted(behind, key=lambda pair: (not pair[1].forgotten, pair[1].position)):
-            if held.forgotten:
-                book = self.ledger.books[scope]
-                marks = {} if held.released else await self.marks(scope, book.with_derivatives(held.id))
-                doomed = forgetting.forget(book, held.id, releases=held.released, marks=marks)
-                drafts |= {draft.event.id: draft for draft in doomed}
-                if len(drafts) >= COMMIT_EVENTS:
-                    break
-            elif held.id not in drafts:
+        for source, held in sorted(behind, key=lambda pair: pair[1].position):
+            if held.id not in drafts:
                 memory = await self.current(source, held)
                 size += memory.ByteSize()
                 if drafts and (size > COMMIT_BYTES or len(drafts) >= COMMIT_EVENTS):
                     break
                 drafts[held.id] = sharing.copy(hashing_key, memory, held.holders)
-                if (theirs := self.ledger.books[scope].memories.get(held.id)) and not theirs.forgotten:
-                    stale = changes.outdating(self.ledger.books[scope], await self.current(scope, theirs), memory)
+                if (theirs := book.memories.get(held.id)) and not theirs.forgotten:
+                    stale = changes.outdating(book, await self.current(scope, theirs), memory)
                     drafts |= {draft.event.id: draft for draft in stale}
-        await self.commit(scope, list(drafts.values()), "ingest")
+        return await self.commit(scope, list(drafts.values()), "ingest")

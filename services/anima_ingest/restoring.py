@@ -11,6 +11,7 @@ from anima.log.v1 import log_pb2 as log
 from anima_core.checking import Checked
 from anima_ingest import forgetting
 from anima_ingest.journal import Journal
+from anima_ingest.ledger import Book
 from anima_spine import tasks
 from anima_spine.bus import TOGETHER
 from anima_spine.events import UNIVERSAL
@@ -30,6 +31,8 @@ async def restore(journal: Journal, found: Checked, actor: str) -> bool:
     await _copy(journal, found, scopes)
     for scope in scopes:
         await _bury_keyless(journal, scope, actor)
+    if replies := _of_the_forgotten(journal.ledger.books[id], journal.ledger.books[UNIVERSAL]):
+        await journal.forget(id, replies, actor, restoring=True)
     await journal.end_restore(id)
     await journal.sweep_files()
     theirs = found.chains.get(UNIVERSAL)
@@ -106,3 +109,9 @@ async def _bury_keyless(journal: Journal, scope: str, actor: str) -> None:
     await journal.keyring.load(keys.values())
     gone = [id for id, key in keys.items() if not journal.keyring.key(key)]
     await journal.commit_each(scope, forgetting.bury(book, gone), actor, restoring=True)
+
+
+def _of_the_forgotten(book: Book, universal: Book) -> list[str]:
+    """The replies that used a universal memory which has been forgotten here."""
+    gone = (id for id, held in universal.memories.items() if held.forgotten and not held.released)
+    return [reply for id in gone for reply in book.derivatives.get(id, ())]

@@ -28,7 +28,7 @@ class RecallApi:
 
     async def recall(self, request: api.RecallRequest, caller: Caller) -> api.RecallResponse:
         view = await View.of(self._runner, request, caller)
-        response = view.context(request, await view.read(request.query, request.now or request.as_of))
+        response = view.context(request, await view.hear(request.query, request.now or request.as_of))
         ranked = sorted(
             (item for item in response.items if item.pool in sections.MEMORIES), key=lambda item: -item.score
         )

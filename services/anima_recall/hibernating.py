@@ -9,17 +9,17 @@ import hashlib
 import io
 import os
 import pickle
+import sys
 from array import array
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from importlib import resources
+from importlib import metadata, resources
 from pathlib import Path
 from typing import Any
 
 import asyncpg
-import numpy as np
 
 from anima.errors import Damaged
 from anima_spine.keyring import Keyring
@@ -34,6 +34,7 @@ NONCE_BYTES = 16
 PIECE_BYTES = 4 * 1024 * 1024
 # The packages whose classes and functions make the state.
 _MAKERS = ("anima", "anima_mind", "anima_recall", "anima_self", "anima_spine", "anima_text")
+_LIBRARIES = ("numpy", "protobuf", "pystemmer", "tokenizers")
 
 Connect = Callable[[], Awaitable[asyncpg.Connection]]
 Query = Callable[..., Any]
@@ -42,10 +43,10 @@ Query = Callable[..., Any]
 @cache
 def code() -> bytes:
     """Other code may derive other things, so it does not take this code's state. Call it before an upgrade can."""
-    digest = hashlib.sha256(np.__version__.encode())
+    digest = hashlib.sha256(repr([sys.version, *map(metadata.version, _LIBRARIES)]).encode())
     for package in _MAKERS:
-        for file in sorted(Path(str(resources.files(package))).rglob("*.py")):
-            digest.update(file.read_bytes())
+        for file in sorted(Path(str(resources.files(package))).rglob("*")):
+            digest.update(file.read_bytes() if file.suffix in (".py", ".gz", ".json") else b"")
     return digest.digest()
 
 

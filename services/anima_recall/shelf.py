@@ -65,9 +65,10 @@ class Shelf:
         # Rows whose details have yet to be read, and those whose statements have.
         self.unread: set[int] = set()
         self._unnoticed: set[int] = set()
-        # Rows that have yet to be compared with others, and why each pair that was found to disagree does.
+        # Rows that have yet to be compared with others, and for each pair that disagrees, why, and whether
+        # they are Ghost's neighbours.
         self.uncompared: set[int] = set()
-        self.disagreeing: dict[tuple[int, int], str] = {}
+        self.disagreeing: dict[tuple[int, int], tuple[str, bool]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_views": {}, "_lexicon": words.Lexicon()}

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from anima.v1 import memory_pb2 as pb
+from anima_text.turns import SITTING_GAP_SECONDS
 
-SITTING_GAP_SECONDS = 4 * 3600
 # Time, sequence and row.
 Turn = tuple[float, int, int]
 # A row, the one before it or that it replies to, and the one after it. 0 is none.

@@ -33,7 +33,7 @@ class TurnApi:
                     await reading.reach(request.after)
         request.after = 0
         view, string = await View.of(self._runner, request, caller), caller.within(request.string)
-        read = await view.read(turns[-1].text, "")
+        read = await view.hear(turns[-1].text, "")
         for turn in turns:
             turn.speaker = turn.speaker or (view.anima.name if turn.role == pb.ROLE_ASSISTANT else "User")
         alignment = Alignment(view.shelf, turns, string, view.moment(""))

@@ -126,9 +126,12 @@ class View:
         use.scope, use.at_ns = self.anima.id, time.time_ns()
         await self.reading.bus.uses.offer(self.anima.id, use.SerializeToString())
 
+    async def hear(self, query: str, now: str) -> Read:
+        """As `read`, for a context."""
+        return await self.read(query if self.anima.policy.memory else "", now)
+
     async def read(self, query: str, now: str) -> Read:
         """The model runs on another core, and the shelf may change meanwhile: take no rows from it beforehand."""
-        query = query if self.anima.policy.memory else ""
         limits.check_length(len(query), limits.TEXT_CHARS, "query")
         asked = question.read(query, self.shelf, self.moment(now))
         encoder = self.reading.encoder

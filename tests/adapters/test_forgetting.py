@@ -24,3 +24,15 @@ async def test_every_animas_replies_go_with_the_universal_memory_that_they_used(
         if gone:
             break
     assert (gone[0], len(gone), writes) == (house, 2, 4)
+
+
+@awaited
+async def test_a_reply_does_not_return_with_a_core_once_its_universal_memory_is_forgotten(new_keep):
+    keep, other = await new_keep(), await new_keep()
+    echo, _ = await keep.create(), await keep.create("nova")
+    house = await keep.remember("The house is blue.", "echo", universal=True)
+    await keep.remember("Blue it is.", "echo", drew_on=[house], role=pb.ROLE_ASSISTANT, string="porch", speaker="It")
+    await other.restore(await keep.export("nova"))
+    await other.forget(house, "nova")
+    await other.restore(await keep.export("echo"))
+    assert await other.texts(echo.id) == []

@@ -236,3 +236,10 @@ def test_an_argument_of_the_wrong_type_is_invalid(echo):
     for call in (lambda: echo.recall(None), lambda: echo.forget(7), lambda: echo.set_policy(budget=2**40)):
         with pytest.raises(Invalid):
             call()
+
+
+def test_the_owner_can_still_search_with_memory_off(echo):
+    echo.observe([said("My boat is Zorvex."), said("I keep bees.")])
+    echo.settle()
+    echo.set_policy(memory=False)
+    assert (texts(echo.search("boat", limit=1)), echo.recall("boat").text) == (["My boat is Zorvex."], "")

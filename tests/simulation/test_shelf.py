@@ -1,11 +1,14 @@
 """A shelf that has lived through writes and removals equals one built from the survivors."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from anima import wire
 from anima_recall.ranking import question, ranker
+from anima_recall.selfhood import conflicts
 from shelves import NOW, new_shelf, put, vector
 
 WORDS = ["kettle", "garden", "yesterday", "Kit", "broken", "I", "hate", "why?", "boat"]
@@ -55,3 +58,14 @@ def test_what_an_import_leaves_unnoticed_is_noticed_in_any_order():
         shelf.embed("m3", vector(texts[3])[None])
     assert list(hurried.described()) == list(calm.described())
     assert (hurried.aliases, hurried.marks.rows("matter Sam i lives in ").tolist()) == (calm.aliases, [1, 4])
+
+
+@given(st.permutations(range(4)), st.integers(0, 3))
+def test_conflicts_are_between_successive_statements_in_whatever_order_they_came(order, forgotten):
+    shelf, places = new_shelf(), ["Lisbon", "Porto", "Berlin", "Cork"]
+    for minute in order:
+        put(shelf, places[minute], f"I live in {places[minute]}.", minute)
+        list(conflicts.compare(shelf))
+    shelf.remove(places.pop(forgotten))
+    list(conflicts.compare(shelf))
+    assert {(shelf.memory(a).id, shelf.memory(b).id) for a, b in conflicts.found(shelf)} == set(pairwise(places))

@@ -11,9 +11,9 @@ from anima_recall import phrases
 from anima_recall.ranking.matching import Matching, named, nearness
 from anima_recall.ranking.question import Question
 from anima_recall.shelf import Shelf
-from anima_recall.threads import SITTING_GAP_SECONDS
 from anima_text.choosing import Floats, Rows
 from anima_text.language import cues
+from anima_text.turns import SITTING_GAP_SECONDS
 
 Signals = Iterator[tuple[str, NDArray[Any]]]
 LEADERS = 16

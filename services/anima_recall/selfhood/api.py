@@ -140,7 +140,7 @@ class SelfApi:
                 continue
             earlier, later = map(shelf.memory, pair)
             if (id := f"{earlier.id}-{later.id}") not in resolved:
-                response.conflicts.add(id=id, earlier=earlier, later=later, reason=shelf.disagreeing[pair])
+                response.conflicts.add(id=id, earlier=earlier, later=later, reason=shelf.disagreeing[pair][0])
                 if len(response.conflicts) == size:
                     response.next_page_token = paging.token(*conflicts.place(shelf, pair))
                     break

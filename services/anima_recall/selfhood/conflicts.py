@@ -15,23 +15,33 @@ from anima_text import conflicts
 from anima_text.choosing import Mask, Rows
 
 LEAST_COSINE = 0.6
-COMPARED_TOGETHER = 256
+COMPARED_TOGETHER = 32
 Pair = tuple[int, int]
 
 
 def compare(shelf: Shelf) -> Iterator[None]:
     """Steps through the memories that have yet to be compared."""
-    waiting, orders = sorted(shelf.uncompared), dict[str, list[int]]()
+    waiting, orders, state = sorted(shelf.uncompared), dict[str, list[int]](), (0, 0)
     for start in range(0, len(waiting), COMPARED_TOGETHER):
-        some = [row for row in waiting[start : start + COMPARED_TOGETHER] if row in shelf.uncompared]
-        rows = (rows := np.array(some, np.intp))[_open(shelf, rows)]
-        for pair in {*_near(shelf, rows), *_successive(shelf, rows, orders)}:
-            earlier, later = sorted(pair, key=shelf.turn)
-            if why := _reason(shelf, earlier, later):
-                shelf.disagreeing[earlier, later] = why
-            yield
-        shelf.uncompared.difference_update(some)
+        if state != (state := (shelf.size, len(shelf.rows))):
+            orders.clear()
+        some = shelf.uncompared.intersection(waiting[start : start + COMPARED_TOGETHER])
+        rows = (rows := np.fromiter(some, np.intp))[_open(shelf, rows)]
+        for pair in _near(shelf, rows):
+            _note(shelf, pair, near=True)
+        for before, row, after in _successive(shelf, rows, orders):
+            if (before, after) in shelf.disagreeing and not shelf.disagreeing[before, after][1]:
+                del shelf.disagreeing[before, after]  # They no longer stand side by side.
+            for pair in ((before, row), *([(row, after)] if after not in shelf.uncompared else ())):
+                _note(shelf, pair, near=False)
+        shelf.uncompared -= some
         yield
+
+
+def _note(shelf: Shelf, pair: Pair, *, near: bool) -> None:
+    earlier, later = sorted(pair, key=shelf.turn)
+    if all(pair) and (near or (earlier, later) not in shelf.disagreeing) and (why := _reason(shelf, earlier, later)):
+        shelf.disagreeing[earlier, later] = why, near
 
 
 def found(shelf: Shelf) -> list[Pair]:
@@ -62,15 +72,16 @@ def _near(shelf: Shelf, rows: Rows) -> Iterator[Pair]:
         yield from zip(rows[near].tolist(), others[near].tolist(), strict=True)
 
 
-def _successive(shelf: Shelf, rows: Rows, orders: dict[str, list[int]]) -> Iterator[Pair]:
-    """`orders` keeps each matter's rows by time, for the length of a pass."""
+def _successive(shelf: Shelf, rows: Rows, orders: dict[str, list[int]]) -> Iterator[tuple[int, int, int]]:
+    """Each row between the statements before and after it on a matter, or 0. `orders` keeps each matter's rows."""
     for row in rows.tolist():
         for matter in shelf.matters.get(row, ()):
             if matter not in orders:
                 others = shelf.marks.rows(matter).astype(np.intp)
                 orders[matter] = sorted(others[_open(shelf, others)].tolist(), key=shelf.turn)
             at = bisect_left(order := orders[matter], shelf.turn(row), key=shelf.turn)
-            yield from ((min(row, other), max(row, other)) for other in order[max(at - 1, 0) : at + 2] if other != row)
+            later = [other for other in order[at : at + 2] if other != row]
+            yield order[at - 1] if at else 0, row, later[0] if later else 0
 
 
 def _reason(shelf: Shelf, *pair: int) -> str:
