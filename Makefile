@@ -37,6 +37,10 @@ reference: install
 
 bench: install
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/importing.py
+	$(BIN)/python benchmarks/page.py
+	$(BIN)/python benchmarks/scale.py --memories 1000000
+	$(BIN)/python benchmarks/scale.py --animas 200 --memories 1000
 
 wheel: install
 	$(BIN)/hatchling build --target wheel

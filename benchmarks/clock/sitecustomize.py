@@ -4,8 +4,15 @@ import os
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
+import grpc._channel
+import grpc.aio._channel
 import time_machine
+
+
+def real_time() -> float:
+    return time_machine.escape_hatch.time.time() if time_machine.escape_hatch.is_travelling() else time.time()
 
 
 def follow(file: Path) -> None:
@@ -17,4 +24,6 @@ def follow(file: Path) -> None:
         time.sleep(0.2)
 
 
+# gRPC hands deadlines to its C library, whose clock does not move.
+grpc._channel.time = grpc.aio._channel.time = SimpleNamespace(time=real_time)
 threading.Thread(target=follow, args=[Path(os.environ["CLOCK_FILE"])], daemon=True).start()

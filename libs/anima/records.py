@@ -224,6 +224,7 @@ class KeyTraits:
     front_end: bool = False
     own_user: str = ""
     string: str = ""
+    mine: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -156,6 +156,7 @@ def key() -> None:
 @click.option("--front-end", is_flag=True, help="Trust it to say who each user is, and keep their memories apart.")
 @click.option("--own-user", default="", metavar="ID", help="With --front-end: your own id or email there.")
 @click.option("--string", default="", metavar="NAME", help="It reaches this String alone.")
+@click.option("--mine", is_flag=True, help="Only you chat through it, so for succession that counts as being here.")
 @with_client
 def create_key(
     client: Client, name: str | None, person: str, label: str, owner: bool, as_json: bool, **traits: Any

@@ -13,7 +13,7 @@ from anima import Anima, Client, Invalid
 from anima.home import write_private
 from anima.records import Event, Replayed
 from anima_cli.cores import as_it_was
-from anima_cli.options import counted, moment, show, table, with_anima, with_client
+from anima_cli.options import check_free, counted, moment, show, table, with_anima, with_client
 
 commands = click.Group()
 FOLLOW_SECONDS = 0.5
@@ -56,6 +56,7 @@ def verify(client: Client, head: Path | None, save_head: Path | None, as_json: b
         saved = [json.dumps(each) for each in json.loads(head.read_bytes())["heads"]] if head else []
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Invalid(f"{head} is not a file that --save-head wrote") from None
+    check_free(save_head, b'"heads"')
     done = client.verify(saved)
     if save_head:
         write_private(save_head, json.dumps({"heads": [json.loads(each) for each in done.heads]}, indent=1))

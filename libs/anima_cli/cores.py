@@ -12,7 +12,7 @@ from anima import Anima, Client, Invalid, Unauthenticated
 from anima.home import BACKUP_KEYS, BACKUP_LOGS, replacing
 from anima_cli import access, throwaway
 from anima_cli.memories import preview
-from anima_cli.options import counted, show, with_anima, with_client
+from anima_cli.options import check_free, counted, show, with_anima, with_client
 
 commands = click.Group()
 PIECE_BYTES = 2 * 1024 * 1024
@@ -20,10 +20,7 @@ PIECE_BYTES = 2 * 1024 * 1024
 
 def write_new(path: Path, pieces: Iterable[bytes]) -> int:
     """The file appears only once it is whole, and never in place of another."""
-    if path.exists():
-        raise Invalid(f"{path} exists already; choose a new name")
-    if not path.parent.is_dir():
-        raise Invalid(f"there is no folder {path.parent}")
+    check_free(path)
     with replacing(path, path.with_name(f".{path.name}.{secrets.token_hex(8)}")) as file:
         file.writelines(pieces)
     return path.stat().st_size
@@ -35,7 +32,12 @@ def pieces_of(path: Path) -> Iterator[bytes]:
         path = inside[0].parent
     log = max(path.glob(BACKUP_LOGS), default=None) if path.is_dir() else path
     if log is None:
-        raise Invalid(f"{path} has no backup in it; if it has a folder for each Anima, choose one")
+        folders = ", ".join(sorted(keys.parent.name for keys in path.glob(f"*/{BACKUP_KEYS}")))
+        raise Invalid(
+            f"{path} holds several Animas; choose one of its folders: {folders}"
+            if folders
+            else f"{path} has no backup in it"
+        )
     keys = log.with_name(BACKUP_KEYS)
     for file in [log, keys] if log.match(BACKUP_LOGS) and keys.exists() else [log]:
         with file.open("rb") as stream:
@@ -74,16 +76,22 @@ def restore(client: Client, path: Path, passphrase_file: Path | None, as_json: b
 
 @commands.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
-@click.option("--every", type=float, default=24, show_default=True, metavar="HOURS")
-@click.option("--keep", type=click.IntRange(min=1), default=7, show_default=True, help="Logs kept of each Anima.")
+@click.option("--every", type=float, metavar="HOURS", help="24 at first.")
+@click.option("--keep", type=click.IntRange(min=1), help="Logs kept of each Anima; 7 at first.")
 @click.option("--off", is_flag=True, help="Stop. What is there stays, and no longer follows a forget.")
 @with_client
-def backups(client: Client, folder: Path | None, every: float, keep: int, off: bool, as_json: bool) -> None:
+def backups(
+    client: Client, folder: Path | None, every: float | None, keep: int | None, off: bool, as_json: bool
+) -> None:
     """Back every Anima up to FOLDER, now and on a schedule. Alone, it shows how that stands."""
     if folder and not os.environ.get("ANIMA_ADDRESS"):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    wanted = "" if off else str(folder.absolute()) if folder else None
-    it = client.backups() if wanted is None else client.set_backups(wanted, every_hours=every, keep=keep)
+    it = client.backups()
+    if folder or off or every is not None or keep:
+        if not (folder or off or it.folder):
+            raise Invalid("backups are off; give the folder too")
+        wanted = "" if off else str(folder.absolute()) if folder else it.folder
+        it = client.set_backups(wanted, every_hours=every or it.every_hours, keep=keep or it.keep)
     last = f"the last at {it.last_at.astimezone():%Y-%m-%d %H:%M}" if it.last_at else "none yet"
     words = f"Every {it.every_hours:g} hours to {it.folder}; {last}. {it.trouble}" if it.folder else "Backups are off."
     show(as_json, it, words.strip())

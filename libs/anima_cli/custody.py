@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
-from anima import Anima, Client, Invalid, Memory
+from anima import Anima, Client, Invalid, Memory, limits
 from anima.home import write_private
 from anima_cli.memories import preview
-from anima_cli.options import as_json, counted, say, show, time_option, with_anima, with_client
+from anima_cli.options import as_json, check_free, counted, say, show, time_option, with_anima, with_client
 
 commands = click.Group()
 LISTED = 30
@@ -29,9 +29,9 @@ def _line(memory: Memory) -> str:
     return f"{memory.id}  {memory.at:%Y-%m-%d}  {memory.speaker or _what(memory)}: {preview(memory.text, 100)}"
 
 
-def _confirm(question: str, yes: bool) -> None:
+def _confirm(question: str, yes: bool, hint: str = "") -> None:
     if not (yes or sys.stdin.isatty()):
-        raise Invalid("this cannot be undone, so it needs --yes; --dry-run shows what would go")
+        raise Invalid(f"this cannot be undone, so it needs --yes{hint}")
     if not yes:
         click.confirm(question, abort=True, err=True)
 
@@ -65,6 +65,7 @@ def forget(
     """
     if ids and any(wanted.values()):
         raise click.UsageError("give ids, or options that select, but not both")
+    check_free(receipt)
     found = anima.preview(ids, **wanted)
     going = [each for each in found.memories if not _what(each).startswith("read by")]
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in Counter(map(_what, going)).items())
@@ -75,14 +76,17 @@ def forget(
     lines += [
         f"The {name} mentions it too, and stays; `anima forget` with its id destroys that." for name in found.kept
     ]
+    others = [] if ids else [it for it in anima.overview().people if it != (anima.person or limits.OWNER)]
+    unsearched = [f"The records of {', '.join(others[:LISTED])} were not searched; --person does that."] * bool(others)
+    lines += unsearched
     if dry_run:
         return show(as_json, found, lines)
     if going and (not ids or (len(going) > len(ids) and sys.stdin.isatty())):
         say("\n".join(lines), err=True)
-        _confirm("Forget them for good?", yes)
+        _confirm("Forget them for good?", yes, "; --dry-run shows what would go")
     done = anima.forget_all(found.selected)
     words = f"Forgot {counted(len(done.ids), 'memory', 'memories')}." if done.ids else "There was nothing to forget."
-    return show(as_json, {"forgotten": done.ids, "receipt": _signed(done.receipt, receipt)}, words)
+    return show(as_json, {"forgotten": done.ids, "receipt": _signed(done.receipt, receipt)}, [words, *unsearched])
 
 
 @commands.command()
@@ -93,6 +97,7 @@ def forget(
 def destroy(client: Client, name: str, yes: bool, receipt: Path | None, as_json: bool) -> None:
     """End an Anima for good: every key of every memory, with every person, is destroyed."""
     anima = client.anima(name)
+    check_free(receipt)
     _confirm(f"Destroy {anima.name} and all that it remembers, for good?", yes)
     show(as_json, {"receipt": _signed(anima.destroy(), receipt)}, f"{anima.name} is gone. Exports of it still open.")
 

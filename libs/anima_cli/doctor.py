@@ -172,7 +172,7 @@ def _service(it: operations_pb2.ServiceStatus, head: int) -> Findings:
     elif it.state == "starting":
         yield Finding("fault", it.name, f"it is starting: {it.detail}", "Wait, with `anima status --wait 600`.")
     elif it.name == "succession" and it.detail:
-        remedy = "If you are the owner, run `anima succession checkin`."
+        remedy = f"If you are the owner, run `anima succession {'disable' if it.detail == 'claimed' else 'checkin'}`."
         yield Finding("note" if it.detail == "claimed" else "fault", it.name, f"a switch is {it.detail}", remedy)
     elif it.name == "recall" and it.detail:
         for cause, _, what in (trouble.partition(": ") for trouble in it.detail.split("; ")):

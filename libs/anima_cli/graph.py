@@ -10,7 +10,7 @@ import click
 from anima import Anima, Graph, limits
 from anima.records import Node
 from anima_cli.memories import preview
-from anima_cli.options import counted, show, table, with_anima
+from anima_cli.options import check_free, counted, show, table, with_anima
 
 commands = click.Group()
 SHOWN_NODES = 40
@@ -49,6 +49,7 @@ def _tree(graph: Graph) -> Iterator[str]:
 def _write_graphml(graph: Graph, path: Path) -> None:
     import networkx as nx
 
+    check_free(path, b"<graphml")
     drawn: nx.MultiDiGraph[str] = nx.MultiDiGraph()
     for node in graph.nodes:
         label, aliases = (_NOT_XML.sub("\ufffd", text) for text in (node.label, ", ".join(node.aliases)))

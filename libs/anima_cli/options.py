@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from anima import Client
+from anima import Client, Invalid
 from anima.home import Home, read_secret
 from anima.limits import parse_time
 
@@ -100,3 +100,15 @@ def table(rows: Sequence[Sequence[object]]) -> list[str]:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def check_free(path: Path | None, opening: bytes = b"") -> None:
+    """That a file can be written there, and replaces at most one of its own kind, known by its `opening`."""
+    if path is None:
+        return
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise Invalid(f"there is no folder {path.parent} that you can write to")
+    if path.exists():
+        with path.open("rb") as file:
+            if (start := file.read(200)) and not (opening and opening in start):
+                raise Invalid(f"{path} exists already; choose a new name")

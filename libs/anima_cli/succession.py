@@ -14,7 +14,7 @@ from anima.entries import Persona
 from anima.home import Home
 from anima_cli import access
 from anima_cli.cores import pieces_of, write_new
-from anima_cli.options import as_json, counted, say, show, table, with_anima, with_client
+from anima_cli.options import as_json, check_free, counted, say, show, table, with_anima, with_client
 
 commands = click.Group()
 SECRET_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -48,7 +48,7 @@ HOW
 
 IF THE MACHINE IS DEAD
 Ask the trustee for the release share, find a backup or an export, and run:
-       anima succession claim inherited.anima --from THE_BACKUP
+       anima succession claim inherited.anima --from THE_BACKUP --code {it.anima_id}
 """
 
 
@@ -92,6 +92,8 @@ def arrange(
     **more: Any,
 ) -> None:
     """Set succession up, or set it up anew."""
+    if scope != "anonymized" and any(value for name, value in more.items() if name != "yes"):
+        raise Invalid("a persona is given only with --scope anonymized")
     done = anima.arrange_succession(
         persona=_previewed(anima, **more) if scope == "anonymized" else None,
         heir_passphrase=access.asked("The heir's passphrase", heir_file, twice=True),
@@ -102,6 +104,7 @@ def arrange(
     )
     lines = ["Succession is active. This release share is shown once. Give it to a trustee, and not to the heir:"]
     lines += ["", f"    {done.release_share}", "", "Next: `anima succession rehearse`, and `anima succession letter`."]
+    lines.append("Your own chats show that you are here. A role-play does so only if its key was made with --mine.")
     if not done.routes:
         lines.append("No warning can reach you, since there is no --notify route.")
     show(as_json, done, lines)
@@ -174,15 +177,14 @@ def letter(anima: Anima, as_json: bool) -> None:
 @as_json
 def claim(path: Path, code: str, source: Path | None, as_json: bool, **files: Path | None) -> None:
     """As the heir, get the Anima as a new Core. It needs no key, and works while sealed."""
-    if path.exists():
-        raise Invalid(f"{path} exists already; choose a new name")
+    check_free(path)
     heir = access.asked("The heir's passphrase", files["heir_file"])
     new = access.asked("Choose a passphrase for it", files["new_file"], twice=True)
     if source:
         from anima_core.bequeathing import from_core
 
         with tempfile.TemporaryFile() as whole:
-            whole.writelines(pieces_of(source))
+            whole.writelines(pieces_of(source / code if code.isalnum() and (source / code).is_dir() else source))
             write_new(path, from_core(whole, heir, access.asked("The release share", files["share_file"]), new))
     else:
         with Client(os.environ.get("ANIMA_ADDRESS") or Home.find().running_endpoints()["grpc"], "") as client:

@@ -153,6 +153,9 @@ class Stream:
         """Batches, for ever, each message once and in order, through any outage of NATS."""
         while True:
             try:
+                with reaching_nats():
+                    if not self.permanent and after > (await self.js.stream_info(self.name)).state.last_seq:
+                        after = 0  # It was made anew after the clock had gone back.
                 async for batch in self._consume(after, subject, None):
                     yield batch
                     after = batch[-1].position

@@ -69,6 +69,10 @@ class Caller:
             f"there is no Anima named {name!r:.80}" if name else "there is no Anima yet; run `anima create NAME`"
         )
 
+    def is_owner_speaking(self, person: str) -> bool:
+        """Anyone may speak in an outside channel, or under a housemate's key, unless the owner has said otherwise."""
+        return (person == limits.OWNER and not self.traits.string) or (self.traits.mine and person == self.person)
+
     def acting_for(self, person: str) -> str:
         if not person or person == self.person:
             return self.person

@@ -67,7 +67,7 @@ class Talking(Session):
                     await tasks.stop(routing)
                     raise
                 unstored = not (exchange.keeps and prepared.anima.policy.memory)
-                if unstored and exchange.turns and place[1] == limits.OWNER and not caller.traits.string:
+                if unstored and exchange.turns and caller.is_owner_speaking(place[1]):
                     await self._control.ask("succession", Question(verb="present"))  # The log will not show it.
                 async with aclosing(self._answer(line, exchange, prepared, routing, reply)) as responses:
                     async for response in responses:

@@ -7,16 +7,20 @@ from anima_ingest import decide
 from anima_ingest.changes import tombstone
 from anima_ingest.decide import Draft, Writing
 from anima_ingest.ledger import Book, Held
+from anima_spine import naming
+from anima_text import turns
+
+Marks = Mapping[str, Sequence[bytes]]
 
 
-def forget(book: Book, *ids: str, releases: bool = False, marks: Mapping[str, bytes] | None = None) -> list[Draft]:
-    """`marks` has, for some, a further hash by which they stay forgotten. Cortex may make its own again."""
+def forget(book: Book, *ids: str, releases: bool = False, marks: Marks | None = None) -> list[Draft]:
+    """`marks` has, for some, further hashes by which they stay forgotten. Cortex may make its own again."""
     marks, named = marks or {}, set(ids)
     return [
         tombstone(
             held,
             releases=releases or (held.regenerable and held.id not in named),
-            marks=[marks[held.id]] if held.id in marks else (),
+            marks=marks.get(held.id, ()),
         )
         for held in _derivatives_first(book, book.with_derivatives(*ids, sparing_replies=releases))
     ]
@@ -46,13 +50,12 @@ def _derivatives_first(book: Book, doomed: list[Held]) -> Iterable[Held]:
     return placed
 
 
-def marks(hashing_key: bytes, memories: Iterable[pb.Memory]) -> dict[str, bytes]:
-    """For the turns that a front end may send again under another source id."""
-    return {
-        memory.id: decide.wording(hashing_key, memory.person, memory)
-        for memory in memories
-        if memory.role and (memory.batch_id or memory.provenance == decide.CHAT)
-    }
+def marks(hashing_key: bytes, memory: pb.Memory) -> list[bytes]:
+    """For a turn that may come again under another source id: its wording, and the id that the proxy would give it."""
+    if not (memory.role and (memory.batch_id or memory.provenance == decide.CHAT)):
+        return []
+    proxied = turns.source_id(memory.string, memory.reply_to, memory.role, memory.text)
+    return [decide.wording(hashing_key, memory.person, memory), naming.sources(hashing_key, memory.person)(proxied)]
 
 
 def undo(writing: Writing, id: str, kept: Container[str]) -> list[Draft]:

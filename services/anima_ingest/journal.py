@@ -207,11 +207,13 @@ class Journal(Session):
     async def forget(
         self, scope: str, ids: Sequence[str], actor: str, *, releases: bool = False, restoring: bool = False
     ) -> None:
-        """With all that rests on them. A turn gets a mark, by which it stays forgotten if a front end resends it."""
-        book, marks, turns = self.ledger.books[scope], dict[str, bytes](), tasks.Turns()
+        """With all that rests on them. A turn gets marks, by which it stays forgotten if a front end resends it."""
+        book, marks, turns = self.ledger.books[scope], dict[str, list[bytes]](), tasks.Turns()
         for held in sorted(() if releases else book.with_derivatives(*ids), key=lambda held: held.position):
             if not held.stirring:
-                marks |= forgetting.marks((await self.keyring.scope(scope)).hashing, [await self.current(scope, held)])
+                marks[held.id] = forgetting.marks(
+                    (await self.keyring.scope(scope)).hashing, await self.current(scope, held)
+                )
             await turns.take()
         drafts = forgetting.forget(book, *ids, releases=releases, marks=marks)
         await self.commit_each(scope, drafts, actor, restoring=restoring)

@@ -57,6 +57,8 @@ class Book:
     changed: defaultdict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
     memories: dict[str, Held] = field(default_factory=dict)
     sources: dict[bytes, Held] = field(default_factory=dict)
+    # Whether any turn has been forgotten by its wording.
+    marked: bool = False
     # One copy of each person's hash.
     people: dict[bytes, bytes] = field(default_factory=dict)
     derivatives: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
@@ -150,6 +152,7 @@ class Ledger:
         for parent in event.derived_from[:]:
             book.derivatives[parent][id] = None
         if name == events.MEMORY_FORGOTTEN:
+            book.marked |= bool(event.source_hashes)
             self.doomed_keys += [key for key, _ in held.versions]
             held.forgotten, held.released, held.versions, held.regenerable = True, event.releases, (), False
         else:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache, partial
 
-from anima import limits
 from anima.errors import Conflict
 from anima.v1 import ingest_pb2 as api
 from anima.v1 import memory_pb2 as pb
@@ -14,6 +13,7 @@ from anima_ingest.ledger import Held
 from anima_spine import naming
 
 PRESENT = timedelta(hours=1)
+TELLING_CHARS = 12
 
 
 class Batch:
@@ -57,9 +57,8 @@ class Batch:
             hashes.append(self._own(source_id))
             if string := given.string:
                 hashes.append(self._shared(string)(source_id))
-        names = (
-            [*hashes, decide.wording(writing.hashing_key, writing.person, given)] if self._request.resent else hashes
-        )
+        again = writing.book.marked and (self._request.resent or (self._request.batch_id and _is_telling(given)))
+        names = [*hashes, decide.wording(writing.hashing_key, writing.person, given)] if again else hashes
         return hashes, list(filter(None, map(writing.book.source, names)))
 
     def _against_earlier(self, found: list[Held], given: pb.Memory) -> api.Receipt:
@@ -94,7 +93,11 @@ class Batch:
         return holders if len(holders) > 1 else ()
 
 
+def _is_telling(turn: pb.Memory) -> bool:
+    """One "Thanks!" that was forgotten must not keep every other out of an import."""
+    return bool(turn.role) and (len(turn.text) >= TELLING_CHARS or any(map(str.isdigit, turn.text)))
+
+
 def _is_owner_speaking(writing: Writing, memory: pb.Memory) -> bool:
-    """Anyone may speak in an outside channel."""
-    theirs = memory.role == pb.ROLE_USER and memory.person == limits.OWNER and not writing.caller.traits.string
+    theirs = memory.role == pb.ROLE_USER and writing.caller.is_owner_speaking(memory.person)
     return theirs and abs(writing.now - datetime.fromisoformat(memory.at)) < PRESENT

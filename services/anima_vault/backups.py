@@ -94,10 +94,26 @@ class CoreApi:
                 self._vault.destroyed.clear()
             async with self._turn:
                 backups = self.backups
-                if backups.folder and self._vault.state == "serving" and ((due := _is_due(backups)) or stale):
+                if not (backups.folder and self._vault.state == "serving"):
+                    continue
+                if (due := _is_due(backups)) or stale or await self._any_without_log(Path(backups.folder)):
                     await self._back_up(backups, logs=due)
                     self._keep(backups)
                     stale = bool(backups.trouble)
+
+    async def _any_without_log(self, root: Path) -> bool:
+        """A new Anima does not wait for the next interval."""
+        with suppress(AnimaError):
+            return not all([await _has_log(root / anima.id) for anima in await self._animas()])
+        return False
+
+    async def _animas(self) -> list[pb.Anima]:
+        request, found = ingest_pb2.ListAnimasRequest(), list[pb.Anima]()
+        while True:
+            found += (page := await self._exporter.line.call_async(request)).animas
+            if not page.next_page_token:
+                return found
+            request.page_token = page.next_page_token
 
     def _keep(self, backups: api.Backups) -> None:
         self.backups = backups
@@ -114,10 +130,10 @@ class CoreApi:
             for id in self._vault.store.ended():
                 for name in (BACKUP_KEYS, DRAFT):
                     await asyncio.to_thread((root / id / name).unlink, missing_ok=True)
-            for anima in (await self._exporter.line.call_async(ingest_pb2.ListAnimasRequest())).animas:
+            for anima in await self._animas():
                 folder = root / anima.id  # A name is personal.
                 with _noting(backups):
-                    if logs:
+                    if logs or not await _has_log(folder):
                         await self._write_log(folder, anima)
                         await asyncio.to_thread(_tidy, folder, f"{now:%Y%m%d-%H%M%S}", backups.keep)
                         continue
@@ -144,6 +160,10 @@ class CoreApi:
         async for _ in contents.commits():
             pass
         await _write(folder / BACKUP_KEYS, self._exporter.keys(contents))
+
+
+async def _has_log(folder: Path) -> bool:
+    return await asyncio.to_thread(lambda: any(folder.glob(BACKUP_LOGS)))
 
 
 def _is_due(backups: api.Backups) -> bool:

@@ -126,12 +126,17 @@ def test_an_old_backup_follows_a_forget_and_keys_rotate_and_an_anima_ends(stack,
         echo.share("kitchen", ["nova"])
         boat, _ = echo.observe([said("My boat is Zorvex."), said("I keep bees.")]).ids
         key, spare = echo.create_key().secret, client.create_spare("recovery key", PASSPHRASE)
-        stack.run("backups", folder)
+        stack.run("backups", folder, "--every", 2)
+        stack.run("backups", "--keep", 30)
+        assert (client.backups().every_hours, client.backups().keep) == (2, 30)
+        late = client.create("late")
         keys = (folder / echo.id / "keys.anima").read_bytes()
         stack.run("rotate-keys")
         echo.forget(boat)
         eventually(lambda: (folder / echo.id / "keys.anima").read_bytes() != keys)
         eventually(lambda: b"Zorvex" not in everything_in_core(folder / echo.id))
+        eventually(lambda: any((folder / late.id).glob("log-*")))
+        late.destroy()
         running.run("restore", folder / echo.id)
         assert [each["text"] for each in running.json("list", "--anima", "kept")["memories"]] == ["I keep bees."]
         with pytest.raises(Unauthenticated):
@@ -167,3 +172,19 @@ def test_a_preview_does_not_pass_over_another_persons_memory(client, echo):
     theirs = client.anima(echo.name, person="kit").remember("Kit's locker is 52.")
     with pytest.raises(NotFound, match="another person's"):
         echo.preview([theirs.id])
+
+
+def test_no_receipt_head_or_graph_takes_another_files_place(running, echo, tmp_path):
+    id, core, chosen = echo.remember("I keep bees.").id, tmp_path / "echo.anima", ("--anima", echo.name)
+    core.write_text("precious")
+    for command in (("forget", id, *chosen, "--receipt"), ("verify", "--save-head"), ("graph", *chosen, "--graphml")):
+        assert "exists already" in running.refusal(*command, core)
+    assert "no folder" in running.refusal("forget", id, *chosen, "--receipt", core / "receipt.json")
+    assert (core.read_text(), texts(echo.memories())) == ("precious", ["I keep bees."])
+    for _ in range(2):
+        running.run("verify", "--save-head", tmp_path / "head.json")
+
+
+def test_forgetting_a_mention_names_the_people_who_were_not_searched(running, client, echo):
+    client.anima(echo.name, person="kit").remember("Ulmora is my friend.")
+    assert "kit were not searched" in running.run("forget", "--mentions", "Ulmora", "--yes", "--anima", echo.name)

@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import openai
 import pytest
 
+import exports
 from anima import Client, Context, Denied, Invalid, KeyTraits, ModelFailed, NotFound
+from anima_import import import_into
 from front_end import FrontEnd
 from stack import eventually, said, texts
 
@@ -105,6 +107,17 @@ def test_a_front_end_can_take_back_its_own_edit(front, echo, model):
     for pier in (4, 9, 4):
         front.send("Hello.", "Noted.", f"We meet at pier {pier}, by the crane.", headers={"X-Anima-String": "plans"})
     assert [text for text in stored(echo) if "pier" in text] == ["We meet at pier 4, by the crane."]
+
+
+def test_what_is_forgotten_stays_so_between_the_proxy_and_an_import(front, echo):
+    chat = ["Good morning to you.", "Morning, Sam.", "My boat is Zorvex."]
+    front.send("My bank is Quandrix.")
+    echo.forget(next(echo.memories()).id)
+    export = [exports.chatgpt("a", "Bank", "My bank is Quandrix."), exports.chatgpt("b", "Boat", *chat)]
+    assert import_into(echo, exports.upload(export)).forgotten == 1
+    echo.forget(echo.search("Zorvex", limit=1)[0].id)
+    front.send(*chat)
+    assert {"My bank is Quandrix.", chat[-1]}.isdisjoint(stored(echo))
 
 
 def test_each_reply_in_a_group_is_its_speakers(front, echo, model):

@@ -240,6 +240,5 @@ def test_an_argument_of_the_wrong_type_is_invalid(echo):
 
 def test_the_owner_can_still_search_with_memory_off(echo):
     echo.observe([said("My boat is Zorvex."), said("I keep bees.")])
-    echo.settle()
     echo.set_policy(memory=False)
     assert (texts(echo.search("boat", limit=1)), echo.recall("boat").text) == (["My boat is Zorvex."], "")

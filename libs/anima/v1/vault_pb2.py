@@ -24,15 +24,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x61nima/v1/vault.proto\x12\x08\x61nima.v1\"\'\n\x11InitialiseRequest\x12\x12\n\npassphrase\x18\x01 \x01(\t\"\x14\n\x12InitialiseResponse\"3\n\rUnlockRequest\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12\x12\n\nunattended\x18\x02 \x01(\x08\"\x10\n\x0eUnlockResponse\"\r\n\x0bLockRequest\"\x0e\n\x0cLockResponse\"A\n\x17\x43hangePassphraseRequest\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12\x16\n\x0enew_passphrase\x18\x02 \x01(\t\"\x1a\n\x18\x43hangePassphraseResponse\"D\n\x12\x43reateSpareRequest\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12\x1e\n\x05spare\x18\x02 \x01(\x0e\x32\x0f.anima.v1.Spare\"%\n\x13\x43reateSpareResponse\x12\x0e\n\x06secret\x18\x01 \x01(\t\"4\n\x12RemoveSpareRequest\x12\x1e\n\x05spare\x18\x01 \x01(\x0e\x32\x0f.anima.v1.Spare\"\x15\n\x13RemoveSpareResponse\"f\n\tKeyTraits\x12\x0f\n\x07\x66iction\x18\x01 \x01(\x08\x12\x13\n\x0bown_persona\x18\x02 \x01(\x08\x12\x11\n\tfront_end\x18\x03 \x01(\x08\x12\x10\n\x08own_user\x18\x04 \x01(\t\x12\x0e\n\x06string\x18\x05 \x01(\t\"\x8e\x01\n\x07KeyInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05owner\x18\x03 \x01(\x08\x12\x10\n\x08\x61nima_id\x18\x04 \x01(\t\x12\x0e\n\x06person\x18\x05 \x01(\t\x12\x12\n\ncreated_at\x18\x06 \x01(\t\x12#\n\x06traits\x18\x07 \x01(\x0b\x32\x13.anima.v1.KeyTraits\"w\n\x10\x43reateKeyRequest\x12\r\n\x05label\x18\x01 \x01(\t\x12\r\n\x05owner\x18\x02 \x01(\x08\x12\x10\n\x08\x61nima_id\x18\x03 \x01(\t\x12\x0e\n\x06person\x18\x04 \x01(\t\x12#\n\x06traits\x18\x05 \x01(\x0b\x32\x13.anima.v1.KeyTraits\"A\n\x11\x43reateKeyResponse\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1f\n\x04info\x18\x02 \x01(\x0b\x32\x11.anima.v1.KeyInfo\"8\n\x0fListKeysRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"L\n\x10ListKeysResponse\x12\x1f\n\x04keys\x18\x01 \x03(\x0b\x32\x11.anima.v1.KeyInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10RevokeKeyRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x13\n\x11RevokeKeyResponse*J\n\x05Spare\x12\x15\n\x11SPARE_UNSPECIFIED\x10\x00\x12\x16\n\x12SPARE_RECOVERY_KEY\x10\x01\x12\x12\n\x0eSPARE_KEY_FILE\x10\x02\x32\x8d\x05\n\x0cVaultService\x12G\n\nInitialise\x12\x1b.anima.v1.InitialiseRequest\x1a\x1c.anima.v1.InitialiseResponse\x12;\n\x06Unlock\x12\x17.anima.v1.UnlockRequest\x1a\x18.anima.v1.UnlockResponse\x12\x35\n\x04Lock\x12\x15.anima.v1.LockRequest\x1a\x16.anima.v1.LockResponse\x12Y\n\x10\x43hangePassphrase\x12!.anima.v1.ChangePassphraseRequest\x1a\".anima.v1.ChangePassphraseResponse\x12J\n\x0b\x43reateSpare\x12\x1c.anima.v1.CreateSpareRequest\x1a\x1d.anima.v1.CreateSpareResponse\x12J\n\x0bRemoveSpare\x12\x1c.anima.v1.RemoveSpareRequest\x1a\x1d.anima.v1.RemoveSpareResponse\x12\x44\n\tCreateKey\x12\x1a.anima.v1.CreateKeyRequest\x1a\x1b.anima.v1.CreateKeyResponse\x12\x41\n\x08ListKeys\x12\x19.anima.v1.ListKeysRequest\x1a\x1a.anima.v1.ListKeysResponse\x12\x44\n\tRevokeKey\x12\x1a.anima.v1.RevokeKeyRequest\x1a\x1b.anima.v1.RevokeKeyResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x61nima/v1/vault.proto\x12\x08\x61nima.v1\"\'\n\x11InitialiseRequest\x12\x12\n\npassphrase\x18\x01 \x01(\t\"\x14\n\x12InitialiseResponse\"3\n\rUnlockRequest\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12\x12\n\nunattended\x18\x02 \x01(\x08\"\x10\n\x0eUnlockResponse\"\r\n\x0bLockRequest\"\x0e\n\x0cLockResponse\"A\n\x17\x43hangePassphraseRequest\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12\x16\n\x0enew_passphrase\x18\x02 \x01(\t\"\x1a\n\x18\x43hangePassphraseResponse\"D\n\x12\x43reateSpareRequest\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12\x1e\n\x05spare\x18\x02 \x01(\x0e\x32\x0f.anima.v1.Spare\"%\n\x13\x43reateSpareResponse\x12\x0e\n\x06secret\x18\x01 \x01(\t\"4\n\x12RemoveSpareRequest\x12\x1e\n\x05spare\x18\x01 \x01(\x0e\x32\x0f.anima.v1.Spare\"\x15\n\x13RemoveSpareResponse\"t\n\tKeyTraits\x12\x0f\n\x07\x66iction\x18\x01 \x01(\x08\x12\x13\n\x0bown_persona\x18\x02 \x01(\x08\x12\x11\n\tfront_end\x18\x03 \x01(\x08\x12\x10\n\x08own_user\x18\x04 \x01(\t\x12\x0e\n\x06string\x18\x05 \x01(\t\x12\x0c\n\x04mine\x18\x06 \x01(\x08\"\x8e\x01\n\x07KeyInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05owner\x18\x03 \x01(\x08\x12\x10\n\x08\x61nima_id\x18\x04 \x01(\t\x12\x0e\n\x06person\x18\x05 \x01(\t\x12\x12\n\ncreated_at\x18\x06 \x01(\t\x12#\n\x06traits\x18\x07 \x01(\x0b\x32\x13.anima.v1.KeyTraits\"w\n\x10\x43reateKeyRequest\x12\r\n\x05label\x18\x01 \x01(\t\x12\r\n\x05owner\x18\x02 \x01(\x08\x12\x10\n\x08\x61nima_id\x18\x03 \x01(\t\x12\x0e\n\x06person\x18\x04 \x01(\t\x12#\n\x06traits\x18\x05 \x01(\x0b\x32\x13.anima.v1.KeyTraits\"A\n\x11\x43reateKeyResponse\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1f\n\x04info\x18\x02 \x01(\x0b\x32\x11.anima.v1.KeyInfo\"8\n\x0fListKeysRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"L\n\x10ListKeysResponse\x12\x1f\n\x04keys\x18\x01 \x03(\x0b\x32\x11.anima.v1.KeyInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10RevokeKeyRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x13\n\x11RevokeKeyResponse*J\n\x05Spare\x12\x15\n\x11SPARE_UNSPECIFIED\x10\x00\x12\x16\n\x12SPARE_RECOVERY_KEY\x10\x01\x12\x12\n\x0eSPARE_KEY_FILE\x10\x02\x32\x8d\x05\n\x0cVaultService\x12G\n\nInitialise\x12\x1b.anima.v1.InitialiseRequest\x1a\x1c.anima.v1.InitialiseResponse\x12;\n\x06Unlock\x12\x17.anima.v1.UnlockRequest\x1a\x18.anima.v1.UnlockResponse\x12\x35\n\x04Lock\x12\x15.anima.v1.LockRequest\x1a\x16.anima.v1.LockResponse\x12Y\n\x10\x43hangePassphrase\x12!.anima.v1.ChangePassphraseRequest\x1a\".anima.v1.ChangePassphraseResponse\x12J\n\x0b\x43reateSpare\x12\x1c.anima.v1.CreateSpareRequest\x1a\x1d.anima.v1.CreateSpareResponse\x12J\n\x0bRemoveSpare\x12\x1c.anima.v1.RemoveSpareRequest\x1a\x1d.anima.v1.RemoveSpareResponse\x12\x44\n\tCreateKey\x12\x1a.anima.v1.CreateKeyRequest\x1a\x1b.anima.v1.CreateKeyResponse\x12\x41\n\x08ListKeys\x12\x19.anima.v1.ListKeysRequest\x1a\x1a.anima.v1.ListKeysResponse\x12\x44\n\tRevokeKey\x12\x1a.anima.v1.RevokeKeyRequest\x1a\x1b.anima.v1.RevokeKeyResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'anima.v1.vault_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SPARE']._serialized_start=1106
-  _globals['_SPARE']._serialized_end=1180
+  _globals['_SPARE']._serialized_start=1120
+  _globals['_SPARE']._serialized_end=1194
   _globals['_INITIALISEREQUEST']._serialized_start=34
   _globals['_INITIALISEREQUEST']._serialized_end=73
   _globals['_INITIALISERESPONSE']._serialized_start=75
@@ -58,21 +58,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REMOVESPARERESPONSE']._serialized_start=457
   _globals['_REMOVESPARERESPONSE']._serialized_end=478
   _globals['_KEYTRAITS']._serialized_start=480
-  _globals['_KEYTRAITS']._serialized_end=582
-  _globals['_KEYINFO']._serialized_start=585
-  _globals['_KEYINFO']._serialized_end=727
-  _globals['_CREATEKEYREQUEST']._serialized_start=729
-  _globals['_CREATEKEYREQUEST']._serialized_end=848
-  _globals['_CREATEKEYRESPONSE']._serialized_start=850
-  _globals['_CREATEKEYRESPONSE']._serialized_end=915
-  _globals['_LISTKEYSREQUEST']._serialized_start=917
-  _globals['_LISTKEYSREQUEST']._serialized_end=973
-  _globals['_LISTKEYSRESPONSE']._serialized_start=975
-  _globals['_LISTKEYSRESPONSE']._serialized_end=1051
-  _globals['_REVOKEKEYREQUEST']._serialized_start=1053
-  _globals['_REVOKEKEYREQUEST']._serialized_end=1083
-  _globals['_REVOKEKEYRESPONSE']._serialized_start=1085
-  _globals['_REVOKEKEYRESPONSE']._serialized_end=1104
-  _globals['_VAULTSERVICE']._serialized_start=1183
-  _globals['_VAULTSERVICE']._serialized_end=1836
+  _globals['_KEYTRAITS']._serialized_end=596
+  _globals['_KEYINFO']._serialized_start=599
+  _globals['_KEYINFO']._serialized_end=741
+  _globals['_CREATEKEYREQUEST']._serialized_start=743
+  _globals['_CREATEKEYREQUEST']._serialized_end=862
+  _globals['_CREATEKEYRESPONSE']._serialized_start=864
+  _globals['_CREATEKEYRESPONSE']._serialized_end=929
+  _globals['_LISTKEYSREQUEST']._serialized_start=931
+  _globals['_LISTKEYSREQUEST']._serialized_end=987
+  _globals['_LISTKEYSRESPONSE']._serialized_start=989
+  _globals['_LISTKEYSRESPONSE']._serialized_end=1065
+  _globals['_REVOKEKEYREQUEST']._serialized_start=1067
+  _globals['_REVOKEKEYREQUEST']._serialized_end=1097
+  _globals['_REVOKEKEYRESPONSE']._serialized_start=1099
+  _globals['_REVOKEKEYRESPONSE']._serialized_end=1118
+  _globals['_VAULTSERVICE']._serialized_start=1197
+  _globals['_VAULTSERVICE']._serialized_end=1850
 # @@protoc_insertion_point(module_scope)

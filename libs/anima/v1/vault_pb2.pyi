@@ -83,18 +83,20 @@ class RemoveSpareResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class KeyTraits(_message.Message):
-    __slots__ = ("fiction", "own_persona", "front_end", "own_user", "string")
+    __slots__ = ("fiction", "own_persona", "front_end", "own_user", "string", "mine")
     FICTION_FIELD_NUMBER: _ClassVar[int]
     OWN_PERSONA_FIELD_NUMBER: _ClassVar[int]
     FRONT_END_FIELD_NUMBER: _ClassVar[int]
     OWN_USER_FIELD_NUMBER: _ClassVar[int]
     STRING_FIELD_NUMBER: _ClassVar[int]
+    MINE_FIELD_NUMBER: _ClassVar[int]
     fiction: bool
     own_persona: bool
     front_end: bool
     own_user: str
     string: str
-    def __init__(self, fiction: _Optional[bool] = ..., own_persona: _Optional[bool] = ..., front_end: _Optional[bool] = ..., own_user: _Optional[str] = ..., string: _Optional[str] = ...) -> None: ...
+    mine: bool
+    def __init__(self, fiction: _Optional[bool] = ..., own_persona: _Optional[bool] = ..., front_end: _Optional[bool] = ..., own_user: _Optional[str] = ..., string: _Optional[str] = ..., mine: _Optional[bool] = ...) -> None: ...
 
 class KeyInfo(_message.Message):
     __slots__ = ("id", "label", "owner", "anima_id", "person", "created_at", "traits")

@@ -10,6 +10,7 @@ import { recoveryKey } from "./gate.js";
 const KEY = [
   { name: "label", label: "What the key is for", placeholder: "SillyTavern on the laptop" },
   { name: "ownPersona", label: "The front end sends its own persona", type: "check" },
+  { name: "mine", label: "Only I use it, so a role-play shows that I am here", type: "check" },
   { name: "fiction", label: "It is for a role-play, to be kept apart from real life", type: "check" },
 ];
 
