@@ -7,7 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import grpc._channel
-import grpc.aio._channel
+import grpc.aio._utils
 import time_machine
 
 
@@ -25,5 +25,5 @@ def follow(file: Path) -> None:
 
 
 # gRPC hands deadlines to its C library, whose clock does not move.
-grpc._channel.time = grpc.aio._channel.time = SimpleNamespace(time=real_time, perf_counter=time.perf_counter)
+grpc._channel.time = grpc.aio._utils.time = SimpleNamespace(time=real_time, perf_counter=time.perf_counter)
 threading.Thread(target=follow, args=[Path(os.environ["CLOCK_FILE"])], daemon=True).start()
