@@ -13,7 +13,7 @@ from anima_text.language.names import Name
 from anima_text.language.statements import KIN, PETS, Statement
 from anima_text.tallies import Tallies
 
-THING = "thing"
+THING, SPEAKER = "thing", "speaker"
 _RELATIVES = KIN | PETS
 _VALUE_SORTS = {
     "lives in": "place",
@@ -83,7 +83,7 @@ class Entities:
         for each in (name, *aliases):
             for (spelling, sort), count in self._noted[each].items():
                 spellings[spelling if each == name else name] += count
-                sorts[sort] += count
+                sorts["person" if sort == SPEAKER else sort] += count
         del sorts[""]
         label = max(spellings, key=lambda spelling: (not spelling.islower(), spellings[spelling], spelling))
         # A name that is also the object of a statement, as in "I love Porto", is a name still.
@@ -94,7 +94,8 @@ class Entities:
     def most_spoken_of(self) -> list[str]:
         counts = Counter[str]()
         for name, noted in self._noted.items():
-            counts[self.meant(name) if name in self._meanings else name] += sum(noted.values())
+            spoken_of = sum(count for (_, sort), count in noted.items() if sort != SPEAKER)
+            counts[self.meant(name) if name in self._meanings else name] += spoken_of
         return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
 
     def named_in(self, said: list[str]) -> set[str]:
@@ -129,5 +130,6 @@ def _other_names(name: str, said: Name) -> Iterator[str]:
         yield plain(said.alias)
     if said.sort == "person" and len(parts) == 2:
         yield parts[0]
-    if len(parts) > 2 and (initials := "".join(part[0] for part in parts)) not in words.STOP_WORDS:
+    initials = plain("".join(part[0] for part in said.text.split() if part[0].isupper()))
+    if len(initials) > 2 and initials not in words.STOP_WORDS:  # Without its small words, or Bay of Biscay is Bob.
         yield initials

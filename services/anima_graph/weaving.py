@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from anima.v1 import memory_pb2 as pb
-from anima_graph.entities import Entities, plain
+from anima_graph.entities import SPEAKER, Entities, plain
 from anima_graph.strands import Strand
 from anima_text.conflicts import READ_CHARS
 from anima_text.language import words
@@ -119,7 +119,7 @@ class Weave:
         yield from (strand for strand in found if strand not in stating)
 
     def _count(self, strand: Strand, memory: pb.Memory, step: int) -> None:
-        speaker = self.entities.note(memory.speaker, "person", step) if memory.speaker else ""
+        speaker = self.entities.note(memory.speaker, SPEAKER, step) if memory.speaker else ""
         for name in strand.names:
             self.entities.introduce(name, speaker, step)
         for statement in strand.statements:

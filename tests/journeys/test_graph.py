@@ -121,3 +121,8 @@ def test_an_unrelated_message_gets_an_empty_context_and_explain_says_why(running
         assert echo.recall(query).tokens < 100
     explained = running.run("recall", "Explain compound interest.", "--explain", "--anima", echo.name)
     assert "even the best match is too weak" in explained
+
+
+def test_the_most_spoken_of_come_first_and_small_words_make_no_initials(echo):
+    echo.observe(months_apart("I sailed the Bay of Biscay.", "I met Bob today.", "I went out with Bob."))
+    assert [node.label for node in echo.graph(limit=3).nodes] == ["Bob", "Bay of Biscay", "Sam"]

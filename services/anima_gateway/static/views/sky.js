@@ -62,7 +62,7 @@ function stars(nodes, colours, width) {
   const nameChars = Math.floor((3 * width) / Math.max(14, nodes.filter(isEntity).length) / CHAR_PX) + 1;
   const caption = (node) => {
     if (isEntity(node)) return shortened(node.label, nameChars);
-    return width < NARROW_PX ? "" : shortened(node.label.replace(/\s+/g, " "), Math.floor(width / 4 / CHAR_PX) + 3);
+    return width < NARROW_PX ? "" : shortened(node.label.replace(/\s+/g, " "), Math.floor(width / 4 / CHAR_PX));
   };
   const wrapped = (text) => literal(text).replace(/(.{30,}?) /g, "$1<br>");
   return {
