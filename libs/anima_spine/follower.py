@@ -81,11 +81,11 @@ class Follower(Session):
     async def fold(self, scoped: Iterable[tuple[str, log.Event]]) -> None:
         """Their keys must have been loaded."""
         for scope, event in scoped:
+            if self._turns.due():
+                await self._turns.take()
             payload = self.keyring.open(event, scope) if self.wants(scope, event) else None
             if retired := self.evolve(scope, event, payload):
                 self.keyring.drop([retired])
-            if self._turns.due():
-                await self._turns.take()
 
     async def _follow_log(self) -> None:
         async for entries in self.bus.follow_log(self.progress.position):
@@ -95,6 +95,7 @@ class Follower(Session):
                 self.written_at = entry.body.at_ms / 1000
                 self.in_bulk = self._precedence.deep_in_bulk(entry)
                 async with self.folding:
+                    await self._turns.take()  # Now, so that a small commit is folded in one piece.
                     self.torn = True
                     with telemetry.span(f"{self._name}.index", entry.trace, events=len(entry.body.events)):
                         await self.fold(zip(repeat(entry.body.scope), entry.body.events[:]))

@@ -47,7 +47,8 @@ class Encoder:
     def __init__(self, model: Model) -> None:
         folder, files = hub.fetch(model.name, model.choose, model.file)
         self._model = model
-        self._session = _open_session(folder / files[0])
+        self._file = folder / files[0]
+        self._session = self._wide = _open_session(self._file, 1)
         self._inputs = {entry.name for entry in self._session.get_inputs()}
         self._output = [self._session.get_outputs()[0].name]
         self._tokenizer = Tokenizer.from_file(folder / files[1]).compile()
@@ -60,26 +61,32 @@ class Encoder:
         self.tag = digest.hexdigest()[:16]
         self.dimensions = len(self.query("."))
 
-    def query(self, text: str) -> Codes:
+    def widen(self) -> None:
+        """Lets a `wide` query use a second core, for a quarter less time and half as much work again."""
+        if self._wide is self._session and (os.cpu_count() or 1) > 1:
+            self._wide = _open_session(self._file, 2)
+
+    def query(self, text: str, wide: bool = False) -> Codes:
         """Of a long message, the start and the end say most about what is wanted."""
         if len(text) > QUERY_CHARS:
             text = f"{text[: QUERY_CHARS // 2]} {text[-QUERY_CHARS // 2 :]}"
-        return self._encode(self._model.query_prefix + text, QUERY_TOKENS)
+        return self._encode(self._model.query_prefix + text, QUERY_TOKENS, self._wide if wide else self._session)
 
     def memory(self, text: str) -> Codes:
         """One row for each passage."""
         prefix = self._model.passage_prefix
-        return np.stack([self._encode(prefix + text[a:b], PASSAGE_TOKENS) for a, b in passages.passages(text)])
+        spans = passages.passages(text)
+        return np.stack([self._encode(prefix + text[a:b], PASSAGE_TOKENS, self._session) for a, b in spans])
 
     def unpack(self, codes: bytes) -> Codes:
         return np.frombuffer(codes, np.int8).reshape(-1, self.dimensions)
 
-    def _encode(self, text: str, tokens: int) -> Codes:
+    def _encode(self, text: str, tokens: int, session: Any) -> Codes:
         """One text at a time: a quantised model's output depends on the rest of its batch, and batches gain little."""
         encoding = self._tokenizer.encode(text, padding=None, truncation=Truncation(max_length=tokens))
         ids = np.array([encoding.ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vector = self._session.run(self._output, {name: feed[name] for name in self._inputs})[0][0]
+        vector = session.run(self._output, {name: feed[name] for name in self._inputs})[0][0]
         if vector.ndim == 2:
             vector = vector[0] if self._first_token else vector.sum(axis=0)
         return quantised(vector)
@@ -90,12 +97,13 @@ def quantised(vector: NDArray[Any]) -> Codes:
     return codes
 
 
-def _open_session(path: Path) -> Any:
+def _open_session(path: Path, threads: int) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It reports to Microsoft unless this is set before the import.
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # Else a thread spins on after each text.
     options.log_severity_level = 3
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -13,6 +13,7 @@ from anima_mind.minds import Minds, Moment
 from anima_recall import hibernating
 from anima_recall.catalog import Catalog
 from anima_recall.library import Library
+from anima_recall.querying import Querying
 from anima_recall.shelf import Shelf
 from anima_recall.waking import Waking
 from anima_spine import events, postgres, succession, tasks, telemetry
@@ -21,7 +22,6 @@ from anima_spine.follower import Follower
 from anima_spine.keyring import Keyring
 from anima_spine.minding import Minding
 from anima_spine.service import Surroundings
-from anima_text.encoder import Encoder
 
 logger = logging.getLogger("anima.recall")
 
@@ -43,7 +43,8 @@ class Dormant(NamedTuple):
 
 
 class Reading(Follower):
-    def __init__(self, surroundings: Surroundings, keyring: Keyring, encoder: Encoder, *, afresh: bool) -> None:
+    def __init__(self, surroundings: Surroundings, keyring: Keyring, querying: Querying, *, afresh: bool) -> None:
+        self.querying, encoder = querying, querying.encoder
         super().__init__("recall", surroundings, keyring, encoder.tag)
         self.encoder, self._idle_seconds = encoder, surroundings.settings.idle_seconds
         self.catalog = Catalog(surroundings, rebuild=afresh)

@@ -5,6 +5,7 @@ import asyncio
 from anima.v1 import recall_pb2, selection_pb2, self_pb2, turn_pb2
 from anima_recall import hibernating
 from anima_recall.api import RecallApi
+from anima_recall.querying import Querying
 from anima_recall.reading import Reading
 from anima_recall.selecting import SelectionApi
 from anima_recall.selfhood.api import SelfApi
@@ -18,15 +19,15 @@ from anima_text.language import words
 
 
 async def build(surroundings: Surroundings) -> Service:
-    model, *_ = await asyncio.gather(
-        asyncio.to_thread(encoder.load, *surroundings.settings.encoder),
+    querying, *_ = await asyncio.gather(
+        asyncio.to_thread(lambda: Querying(encoder.load(*surroundings.settings.encoder))),
         asyncio.to_thread(tokens.load),
         asyncio.to_thread(hibernating.code),
         asyncio.to_thread(words.related, "", ()),
     )
 
     def begin(keyring: Keyring, replay: Question | None) -> Reading:
-        return Reading(surroundings, keyring, model, afresh=replay is not None)
+        return Reading(surroundings, keyring, querying, afresh=replay is not None)
 
     runner = Runner("recall", surroundings, begin)
     rpc.serve(surroundings.server, recall_pb2.DESCRIPTOR, RecallApi(runner), runner.authenticate)

@@ -1,11 +1,8 @@
 """All that one call may see: one Anima, as one person knows it."""
 
-import asyncio
 import logging
-import os
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol, Self
@@ -34,7 +31,6 @@ from anima_text.encoder import Codes
 logger = logging.getLogger("anima.recall")
 
 Read = tuple[Question, Codes]
-_EMBEDDER = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), 4), "query")
 
 
 class Addressed(Protocol):
@@ -134,14 +130,13 @@ class View:
         """The model runs on another core, and the shelf may change meanwhile: take no rows from it beforehand."""
         limits.check_length(len(query), limits.TEXT_CHARS, "query")
         asked = question.read(query, self.shelf, self.moment(now))
-        encoder = self.reading.encoder
         try:
             if query.strip():
-                return asked, await asyncio.get_running_loop().run_in_executor(_EMBEDDER, encoder.query, asked.meaning)
+                return asked, await self.reading.querying.embed(asked.meaning)
         except Exception:
             logger.exception("a query could not be embedded")
             self.troubles.append("vectors: the model failed on the query, so it was matched by words alone")
-        return asked, np.zeros(encoder.dimensions, np.int8)
+        return asked, np.zeros(self.reading.encoder.dimensions, np.int8)
 
     def degraded(self) -> list[str]:
         return self.reading.degraded(self.shelf) + self.troubles
