@@ -38,7 +38,7 @@ reference: install
 bench: install
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/importing.py
-	$(BIN)/python benchmarks/page.py
+	for count in 1000 10000 100000; do $(BIN)/python benchmarks/page.py --memories $$count || exit; done
 	$(BIN)/python benchmarks/scale.py --memories 1000000
 	$(BIN)/python benchmarks/scale.py --animas 200 --memories 1000
 
