@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
@@ -112,7 +113,11 @@ class Stack:
         return [parent, *parent.children(recursive=True)]
 
     def program(self, name):
-        return next(process for process in self.family() if process.name() == name)
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):  # Another program's may be ending.
+                if process.name() == name:
+                    return process
+        raise LookupError(f"{name} is not running")
 
     def stop(self, how=signal.SIGTERM):
         if self.process and self.process.poll() is None:

@@ -110,5 +110,5 @@ def check_free(path: Path | None, opening: bytes = b"") -> None:
         raise Invalid(f"there is no folder {path.parent} that you can write to")
     if path.exists():
         with path.open("rb") as file:
-            if (start := file.read(200)) and not (opening and opening in start):
+            if not (opening and opening in file.read(200)):
                 raise Invalid(f"{path} exists already; choose a new name")

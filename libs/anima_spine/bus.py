@@ -75,9 +75,8 @@ class Stream:
                     first_seq=None if self.permanent else time.time_ns() // 1_000,
                 )
             else:
-                if (
-                    copies := max(config.num_replicas or 1, self.copies)
-                ) != config.num_replicas or not config.allow_atomic:
+                copies = max(config.num_replicas or 1, self.copies)
+                if copies != config.num_replicas or not config.allow_atomic:
                     await self.js.update_stream(config, num_replicas=copies, allow_atomic=True)
 
     async def append(self, subject: str, *messages: bytes, after: int | None = None, head: int | None = None) -> int:

@@ -16,7 +16,7 @@ from anima.log.v1 import log_pb2 as log
 from anima.transport import Line
 from anima_spine import events
 from anima_spine.caller import Caller
-from anima_spine.sealing import BLOCK_KEYS, DESTROYED, KEY_BYTES, slot
+from anima_spine.sealing import BLOCK_KEYS, DESTROYED, slot
 
 CALL_SECONDS = 30
 FETCH_BLOCKS = 256
@@ -90,8 +90,7 @@ class Keyring:
 
     def key(self, key_id: int) -> bytes | None:
         """None once it is destroyed."""
-        start = key_id % BLOCK_KEYS * KEY_BYTES
-        key = bytes(self._blocks[key_id // BLOCK_KEYS][start : start + KEY_BYTES])
+        key = bytes(self._blocks[key_id // BLOCK_KEYS][slot(key_id)])
         return None if key == DESTROYED else key
 
     def open(self, event: log.Event, scope: str) -> bytes | None:

@@ -95,7 +95,7 @@ class Runner(Generic[S]):
     def __init__(self, name: str, surroundings: Surroundings, begin: Begin[S]) -> None:
         self._name, self._begin = name, begin
         self._logger = logging.getLogger(f"anima.{name}")
-        self._vault = surroundings.vault()
+        self._vault, self._log = surroundings.vault(), surroundings.bus.log
         self._idle = Report(state="starting", detail="it waits for the vault")
         self._session: S | None = None
         self._starting: S | None = None
@@ -121,12 +121,13 @@ class Runner(Generic[S]):
 
     async def session_at(self, position: int) -> S:
         """The session, once it has read the log this far."""
-        seen, deadline = -1, 0.0
+        seen, deadline = None, time.monotonic() + STALL_SECONDS
         while (session := await self.session()).position < position:
-            if session.position > seen:  # It may be behind a large import.
+            seen = session.position if seen is None else seen
+            if time.monotonic() > deadline:  # It is given longer only while it works through a large import.
+                if session.position == seen or position > await self._log.head():
+                    raise Unavailable(f"{self._name} has not yet read the log up to position {position}")
                 seen, deadline = session.position, time.monotonic() + STALL_SECONDS
-            elif time.monotonic() > deadline:
-                raise Unavailable(f"{self._name} has not yet read the log up to position {position}")
             with suppress(TimeoutError):  # The session may be replaced meanwhile.
                 async with asyncio.timeout(SETTLE_SECONDS):
                     await session.reach(position)

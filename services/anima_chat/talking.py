@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, nullcontext, suppress
 from weakref import WeakValueDictionary
 
@@ -60,12 +60,7 @@ class Talking(Session):
         try:
             async with self._strings.setdefault(place, asyncio.Lock()) if string and exchange.turns else nullcontext():
                 line.position = max(after, self._written)
-                routing = asyncio.create_task(self.route(exchange.anima))  # While recall embeds the message.
-                try:
-                    prepared = await _prepare(line, exchange, caller)
-                except BaseException:
-                    await tasks.stop(routing)
-                    raise
+                prepared, routing = await self._prepared(line, exchange, caller)
                 unstored = not (exchange.keeps and prepared.anima.policy.memory)
                 if unstored and exchange.turns and caller.is_owner_speaking(place[1]):
                     await self._control.ask("succession", Question(verb="present"))  # The log will not show it.
@@ -75,12 +70,26 @@ class Talking(Session):
         finally:
             self._turns -= 1
 
+    async def _prepared(
+        self, line: Line, exchange: Exchange, caller: Caller
+    ) -> tuple[turn_pb2.PrepareTurnResponse, Awaitable[setup_pb2.Route]]:
+        """The route is fetched while recall embeds the message, unless only the caller's key says whose it is."""
+        if not exchange.anima:
+            prepared = await _prepare(line, exchange, caller)
+            return prepared, asyncio.create_task(self.route(prepared.anima.name))
+        routing = asyncio.create_task(self.route(exchange.anima))
+        try:
+            return await _prepare(line, exchange, caller), routing
+        except BaseException:
+            await tasks.stop(routing)
+            raise
+
     async def _answer(
         self,
         line: Line,
         exchange: Exchange,
         prepared: turn_pb2.PrepareTurnResponse,
-        routing: "asyncio.Task[setup_pb2.Route]",
+        routing: Awaitable[setup_pb2.Route],
         reply: Reply,
     ) -> Responses:
         """Storing is a task of its own, so that it outlasts a client that hangs up."""

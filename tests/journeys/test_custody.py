@@ -180,6 +180,8 @@ def test_no_receipt_head_or_graph_takes_another_files_place(running, echo, tmp_p
     for command in (("forget", id, *chosen, "--receipt"), ("verify", "--save-head"), ("graph", *chosen, "--graphml")):
         assert "exists already" in running.refusal(*command, core)
     assert "no folder" in running.refusal("forget", id, *chosen, "--receipt", core / "receipt.json")
+    (empty := tmp_path / "empty.anima").touch()
+    assert "exists already" in running.refusal("export", empty, *chosen)
     assert (core.read_text(), texts(echo.memories())) == ("precious", ["I keep bees."])
     for _ in range(2):
         running.run("verify", "--save-head", tmp_path / "head.json")

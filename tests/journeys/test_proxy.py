@@ -6,6 +6,7 @@ import pytest
 
 import exports
 from anima import Client, Context, Denied, Invalid, KeyTraits, ModelFailed, NotFound
+from anima.v1.chat_pb2 import ChatRequest
 from anima_import import import_into
 from front_end import FrontEnd
 from stack import eventually, said, texts
@@ -334,3 +335,9 @@ def test_sealed_it_says_where_to_unlock_and_the_route_survives(stack, model):
             front.send("Hi")
         stack.run("unlock")
         assert (front.send("Hi"), model.asked[0]["model"]) == ("Noted.", "mock")
+
+
+def test_a_client_key_chats_without_naming_its_anima_among_several(running, front, echo, new_anima):
+    new_anima()
+    with Client(echo.line.address, echo.create_key().secret) as guest:
+        assert list(guest.line.stream(ChatRequest(text="Hello.")))[-1].replied.text == "Noted."

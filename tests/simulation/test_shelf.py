@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anima import wire
+from anima_recall import details
 from anima_recall.ranking import question, ranker
 from anima_recall.selfhood import conflicts
 from shelves import NOW, new_shelf, put, vector
@@ -43,6 +44,8 @@ def test_live_equals_rebuilt(steps, query):
         put(rebuilt, id, **fields)
     assert observed(live, query) == pytest.approx(observed(rebuilt, query), abs=1e-3)
     assert list(live.described()) == list(rebuilt.described())
+    for name in details.COLUMNS:
+        assert live[name][list(live.rows.values())].tolist() == rebuilt[name][1:].tolist()
 
 
 def test_what_an_import_leaves_unnoticed_is_noticed_in_any_order():
